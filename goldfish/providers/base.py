@@ -1,0 +1,33 @@
+"""What the client asks of a provider's adapter."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from goldfish.reply import Reply
+from goldfish.shape import Messages
+
+ToolSchema = dict[str, Any]  # {"name": str, "description": str, "parameters": a JSON schema}
+
+
+@dataclass(frozen=True)
+class Request:
+    """One call. `messages` is the log's own copy: an adapter reads it and never changes it."""
+
+    messages: Messages
+    tools: list[ToolSchema] = field(default_factory=list)
+    max_tokens: int | None = None
+    temperature: float | None = None
+
+
+class Adapter(Protocol):
+    """Carries requests to one model, and raises only GoldfishError.
+
+    The client mints missing or repeated call ids, times the call where `seconds` is 0, and turns
+    a finish of "stop" into "tool_calls" or "empty" by what the reply holds.
+    """
+
+    def send(self, request: Request) -> Reply: ...
+
+    def stream(self, request: Request) -> Generator[str, None, Reply]:
+        """Yield the text as it arrives, then return the whole reply."""

@@ -1,0 +1,44 @@
+"""What a call gives back."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from goldfish.shape import ToolCall
+
+Finish = Literal["stop", "tool_calls", "length", "refusal", "empty"]
+
+
+@dataclass(frozen=True, repr=False)
+class Usage:
+    """Tokens read and written. Input includes cached tokens, and output includes thinking."""
+
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int | None = None
+    estimated: bool = False
+
+    @property
+    def total_tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __repr__(self) -> str:
+        cached = f" ({self.cached_tokens:,} cached)" if self.cached_tokens else ""
+        estimate = " (an estimate)" if self.estimated else ""
+        return f"{self.input_tokens:,} tokens in{cached}, {self.output_tokens:,} out{estimate}"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One answer of a model.
+
+    `finish` is "length" for a reply cut at the cap, "refusal" where the model declined, and
+    "empty" where it gave neither text nor calls. `reading_seconds` is the part of `seconds` spent
+    on the input, where the provider says.
+    """
+
+    text: str
+    tool_calls: list[ToolCall] = field(default_factory=list)
+    usage: Usage = Usage(0, 0, estimated=True)
+    finish: Finish = "stop"
+    seconds: float = field(default=0.0, repr=False)
+    reading_seconds: float | None = field(default=None, repr=False)

@@ -14,6 +14,10 @@ class InvalidMessages(GoldfishError):
         self.code = code
 
 
+class InvalidTool(GoldfishError):
+    """Something in `tools` cannot be described to a model."""
+
+
 class ContextOverflow(GoldfishError):
     """The list does not fit the model's context window."""
 

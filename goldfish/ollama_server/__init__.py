@@ -1,0 +1,16 @@
+"""An Ollama server as a whole: where it is, which models it has, and why a request failed."""
+
+from goldfish.ollama_server.address import auth_headers, http_transport, server_url
+from goldfish.ollama_server.failures import explain_failure, explain_transport_error
+from goldfish.ollama_server.models import choose_model, require_model, server_version
+
+__all__ = [
+    "auth_headers",
+    "choose_model",
+    "explain_failure",
+    "explain_transport_error",
+    "http_transport",
+    "require_model",
+    "server_url",
+    "server_version",
+]

@@ -1,0 +1,108 @@
+"""Where the server is, read from OLLAMA_HOST as Ollama reads it, and how to reach it."""
+
+from __future__ import annotations
+
+import base64
+import ipaddress
+import os
+from typing import TYPE_CHECKING
+from urllib.parse import SplitResult, unquote, urlsplit
+
+from goldfish.errors import SetupError
+
+if TYPE_CHECKING:
+    import httpx
+
+DEFAULT_PORTS = {"": 11434, "http": 80, "https": 443}
+# A server may listen on "every address", but a client has to name one.
+REACHED_AT = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+
+
+def server_url() -> str:
+    """The server's URL, with no password and no final slash, so it is safe to print."""
+    parts = _host_setting()
+    host = parts.hostname or ""
+    host = REACHED_AT.get(host, host)
+    host = f"[{host}]" if ":" in host else host
+    port = parts.port or DEFAULT_PORTS[parts.scheme]
+    return f"{parts.scheme or 'http'}://{host}:{port}{parts.path.rstrip('/')}"
+
+
+def auth_headers() -> dict[str, str]:
+    """What a shared server may ask for: OLLAMA_API_KEY, or a user and password in OLLAMA_HOST."""
+    if key := os.environ.get("OLLAMA_API_KEY", "").strip():
+        if not (key.isascii() and key.isprintable()):
+            raise SetupError("OLLAMA_API_KEY has a character that no key has. Copy it in again.")
+        return {"Authorization": f"Bearer {key}"}
+    parts = _host_setting()
+    if not parts.username:
+        return {}
+    pair = unquote(f"{parts.username}:{parts.password or ''}")
+    return {"Authorization": f"Basic {base64.b64encode(pair.encode()).decode()}"}
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    address = _ip_address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+def http_transport(url: str) -> httpx.BaseTransport:
+    """A transport that obeys the proxy variables, except for a server on this machine."""
+    import httpx
+
+    # Loading the certificates takes longer than a whole request, and plain HTTP has no use for them.
+    verify = url.startswith("https:")
+    try:
+        return httpx.HTTPTransport(verify=verify, proxy=_proxy_for(url))
+    except (ImportError, ValueError, httpx.InvalidURL):
+        raise SetupError(
+            f"The proxy in your environment cannot be used to reach {url}. "
+            f"To go round it, set NO_PROXY={urlsplit(url).hostname}",
+            "bad-proxy",
+        ) from None
+
+
+def _proxy_for(url: str) -> str | None:
+    if is_loopback(url):
+        return None
+    from urllib.request import getproxies, proxy_bypass
+
+    parts, proxies = urlsplit(url), getproxies()
+    proxy = proxies.get(parts.scheme) or proxies.get("all")
+    if not proxy or proxy_bypass(parts.netloc):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _host_setting() -> SplitResult:
+    setting = os.environ.get("OLLAMA_HOST", "").strip().strip("\"'").strip()
+    if ":" in setting and _ip_address(setting):
+        setting = f"[{setting}]"
+    try:
+        parts = urlsplit(setting if "://" in setting else f"//{setting}")
+        if parts.scheme in DEFAULT_PORTS and parts.port != 0 and _is_host(parts.hostname or ""):
+            return parts
+    except ValueError:
+        pass
+    # The value is not repeated, since it may hold a password.
+    raise SetupError(
+        "OLLAMA_HOST is not an address. Unset it, or set it to a host (192.168.1.20), "
+        "a host and port (192.168.1.20:11434) or a URL (https://ollama.example.org).",
+        "bad-host",
+    )
+
+
+def _is_host(name: str) -> bool:
+    if not name or _ip_address(name):
+        return True
+    name.encode("idna")  # raises on an empty or overlong part
+    is_number = name.replace(".", "").isdigit()
+    return not is_number and all(letter.isalnum() or letter in "-._" for letter in name)
+
+
+def _ip_address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(text)
+    except ValueError:
+        return None

@@ -1,0 +1,101 @@
+"""Turn a failed chat request into an error that names the cause and the cure."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from typing import TYPE_CHECKING
+
+from goldfish.errors import (
+    AuthenticationFailed,
+    ContextOverflow,
+    GoldfishError,
+    ModelTimeout,
+    ProviderError,
+    RateLimited,
+    SetupError,
+)
+from goldfish.ollama_server import advice
+from goldfish.ollama_server.models import find_model
+from goldfish.paths import command
+
+if TYPE_CHECKING:
+    import httpx
+
+LONGEST_QUOTE = 400
+OVERFLOW = re.compile(r"exceeds the (available |maximum )?context|prompt too long")
+MEMORY = re.compile(
+    r"more system memory|out of memory|(unable|failed) to allocate|signal: killed|insufficient mem"
+)
+TOO_OLD = re.compile(r"newer version of ollama|unknown model architecture")
+
+
+def explain_failure(url: str, model: str, status: int, body: str) -> GoldfishError:
+    said = server_message(body)
+    lowered = said.lower()
+    if OVERFLOW.search(lowered):
+        return ContextOverflow(
+            f"The list does not fit the context window of {model} (Ollama said: {said}). "
+            "Shorten it with goldfish.trim, or ask for a larger window with connect(num_ctx=...)."
+        )
+    if "does not support tools" in lowered:
+        return advice.no_tools([model])
+    if "does not support chat" in lowered:
+        return advice.cannot_chat(model)
+    if "does not support thinking" in lowered:
+        return SetupError(f"{model} cannot think aloud. Leave think=True out.", "no-thinking")
+    if MEMORY.search(lowered):
+        return advice.too_little_memory(model, said)
+    if TOO_OLD.search(lowered):
+        return advice.too_old(f"it cannot run {model}")
+    if status == 404:
+        return _explain_not_found(url, model)
+    if status in (401, 403):
+        return AuthenticationFailed(str(advice.not_allowed(url)), status)
+    if status == 429 or "server busy" in lowered:
+        return RateLimited(f"The Ollama at {url} is busy. Wait a moment and try again.", status)
+    return ProviderError(
+        f"Ollama could not answer (HTTP {status}): {said}. `{command('doctor')}` checks the set-up.",
+        status,
+    )
+
+
+def explain_transport_error(url: str, model: str, error: httpx.TransportError) -> GoldfishError:
+    import httpx
+
+    if isinstance(error, httpx.ConnectError | httpx.ConnectTimeout | httpx.ProxyError):
+        return advice.unreachable(url)
+    if isinstance(error, httpx.TimeoutException):
+        return ModelTimeout(
+            f"{model} did not answer in time. The first call is the slowest, since it loads the "
+            "model, so try again; or allow longer with connect(timeout=...); or install a smaller "
+            f"model with `{command(f'model {advice.SMALLEST_MODEL}')}`."
+        )
+    return ProviderError(
+        f"The connection to {url} broke before {model} had finished. Ollama may have been stopped, "
+        f"or have run out of memory. Try again; `{command('doctor')}` checks the set-up."
+    )
+
+
+def server_message(body: str) -> str:
+    """The server's own words, on one short line, and never with the key in them."""
+    try:
+        said = str(json.loads(body)["error"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        said = body
+    if key := os.environ.get("OLLAMA_API_KEY", "").strip():
+        said = said.replace(key, "[key]")
+    return " ".join(said.split())[:LONGEST_QUOTE].rstrip(".") or "no reason given"
+
+
+def _explain_not_found(url: str, model: str) -> SetupError:
+    try:
+        find_model(url, model)
+    except SetupError as error:
+        return error
+    return SetupError(
+        f"Ollama lists {model}, but cannot find its files. "
+        f"Install it again with `{command(f'model {model}')}`.",
+        "model-missing",
+    )

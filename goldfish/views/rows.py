@@ -1,0 +1,107 @@
+"""Reads any list, however malformed, into rows to draw, with each call joined to its result."""
+
+import reprlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from goldfish.tokens import count_tokens
+
+_values = reprlib.Repr()
+_values.maxstring = _values.maxother = 120
+_values.maxdict = _values.maxlist = 8
+
+
+@dataclass(eq=False)
+class End:
+    """One end of the link between a call and its result."""
+
+    index: int
+    id: str
+    text: str
+    is_call: bool
+    is_error: bool = False
+    number: int = 0
+    other: "End | None" = field(default=None, repr=False)
+
+
+@dataclass
+class Row:
+    index: int
+    role: str
+    text: str
+    tokens: int | None
+    ends: list[End] = field(default_factory=list)
+
+
+def read_rows(messages: list[Any] | tuple[Any, ...]) -> list[Row]:
+    rows = [_read_row(index, message) for index, message in enumerate(messages)]
+    _join([end for row in rows for end in row.ends])
+    return rows
+
+
+def describe(value: Any) -> str:
+    """Text as it is; anything else as a short repr with no address in it."""
+    if isinstance(value, str):
+        return value
+    shown = _values.repr(value)
+    return f"<{type(value).__name__}>" if " at 0x" in shown else shown
+
+
+def call_text(call: Any) -> str:
+    if not isinstance(call, dict):
+        return describe(call)
+    arguments = call.get("invalid_arguments") or call.get("arguments", {})
+    if isinstance(arguments, dict):
+        pairs = (f"{describe(name)}={_values.repr(value)}" for name, value in arguments.items())
+        arguments = ", ".join(pairs)
+    return f"{describe(call.get('name', '?'))}({describe(arguments)})"
+
+
+def _read_row(index: int, message: Any) -> Row:
+    if not isinstance(message, dict):
+        return Row(index, "not a dict", f"{type(message).__name__}: {describe(message)}", None)
+    calls = [
+        End(index, _id_of(call), call_text(call), is_call=True)
+        for call in _as_list(message.get("tool_calls"))
+    ]
+    results = [_read_result(index, result) for result in _as_list(message.get("results"))]
+    text = describe(message["content"]) if "content" in message else ""
+    role = describe(message.get("role", "no role"))
+    return Row(index, role, text, _tokens(message), calls + results)
+
+
+def _read_result(index: int, result: Any) -> End:
+    fields = result if isinstance(result, dict) else {"content": result}
+    text = describe(fields.get("content", ""))
+    return End(index, _id_of(fields), text, is_call=False, is_error=fields.get("is_error") is True)
+
+
+def _as_list(value: Any) -> list[Any]:
+    if isinstance(value, list | tuple):
+        return list(value)
+    return [] if value is None else [value]
+
+
+def _id_of(item: Any) -> str:
+    found = item.get("id") if isinstance(item, dict) else None
+    return "" if found is None else describe(found)
+
+
+def _tokens(message: dict[str, Any]) -> int | None:
+    try:
+        return count_tokens([message]) - count_tokens([])
+    except Exception:  # a malformed message is what the learner most needs to see
+        return None
+
+
+def _join(ends: list[End]) -> None:
+    """Number the calls, and give each result to the newest unanswered call with its id."""
+    unanswered: dict[str, End] = {}
+    calls = 0
+    for end in ends:
+        if end.is_call:
+            calls += 1
+            end.number = calls
+            unanswered[end.id] = end
+        elif end.id and (call := unanswered.pop(end.id, None)):
+            end.other, call.other, end.number = call, end, call.number

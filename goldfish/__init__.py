@@ -1,9 +1,30 @@
 """A model remembers nothing between calls. This is the library that the lessons use to show it."""
 
+from goldfish.client import LLM
+from goldfish.connection import connect, ollama_settings
 from goldfish.errors import GoldfishError
+from goldfish.history import clear_results, summarise, trim
+from goldfish.providers import to_provider
 from goldfish.reply import Reply, Usage
 from goldfish.shape import ToolCall
+from goldfish.storage import load, save
+from goldfish.tokens import count_tokens
 
 __version__ = "0.1.0"
 
-__all__ = ["GoldfishError", "Reply", "ToolCall", "Usage"]
+__all__ = [
+    "LLM",
+    "GoldfishError",
+    "Reply",
+    "ToolCall",
+    "Usage",
+    "clear_results",
+    "connect",
+    "count_tokens",
+    "load",
+    "ollama_settings",
+    "save",
+    "summarise",
+    "to_provider",
+    "trim",
+]

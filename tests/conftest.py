@@ -13,8 +13,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-# These tiers need a model or a browser, so they run only when their folder is named.
-collect_ignore = ["live", "browser"]
+# These tiers need a model, a browser or downloads, so they run only when their folder is named.
+collect_ignore = ["live", "browser", "install"]
 
 SETTINGS_OF_THE_USER = ("GOLDFISH_", "OLLAMA_", "OPENAI_", "ANTHROPIC_", "GOOGLE_", "GEMINI_")
 

@@ -51,7 +51,7 @@ def http_transport(url: str) -> httpx.BaseTransport:
     """A transport that obeys the proxy variables, except for a server on this machine."""
     import httpx
 
-    # Loading the certificates takes longer than a whole request, and plain HTTP has no use for them.
+    # Loading the certificates takes longer than a request, and plain HTTP has no use for them.
     verify = url.startswith("https:")
     try:
         return httpx.HTTPTransport(verify=verify, proxy=_proxy_for(url))

@@ -90,9 +90,9 @@ def model_missing(name: str, installed: Sequence[str]) -> SetupError:
     )
 
 
-def no_tools(names: Sequence[str]) -> SetupError:
+def no_tools(name: str) -> SetupError:
     return SetupError(
-        f"{', '.join(names)} cannot call tools, which the lessons need from 05 on. "
+        f"{name} cannot call tools, which the lessons need from 05 on. "
         f"Install {DEFAULT_MODEL}, which can, with `{command('model')}`.",
         "no-tools",
     )

@@ -40,7 +40,7 @@ def explain_failure(url: str, model: str, status: int, body: str) -> GoldfishErr
             "Shorten it with goldfish.trim, or ask for a larger window with connect(num_ctx=...)."
         )
     if "does not support tools" in lowered:
-        return advice.no_tools([model])
+        return advice.no_tools(model)
     if "does not support chat" in lowered:
         return advice.cannot_chat(model)
     if "does not support thinking" in lowered:
@@ -56,7 +56,7 @@ def explain_failure(url: str, model: str, status: int, body: str) -> GoldfishErr
     if status == 429 or "server busy" in lowered:
         return RateLimited(f"The Ollama at {url} is busy. Wait a moment and try again.", status)
     return ProviderError(
-        f"Ollama could not answer (HTTP {status}): {said}. `{command('doctor')}` checks the set-up.",
+        f"Ollama failed (HTTP {status}): {said}. `{command('doctor')}` checks the set-up.",
         status,
     )
 

@@ -12,6 +12,7 @@ from goldfish.ollama_server.address import auth_headers, http_transport, is_loop
 OLDEST_VERSION = "0.13.0"
 UNNUMBERED_BUILD = (0, 0, 0)
 PREFERRED = ("gemma4", advice.DEFAULT_MODEL, advice.IMPORTED_MODEL)
+UNSUITABLE = ("cannot-chat", "no-tools", "memory")
 GIGABYTE = 10**9
 # Beyond its weights, a loaded model holds its context window and working space.
 RUNNING_OVERHEAD = GIGABYTE
@@ -58,6 +59,10 @@ def installed_models(url: str) -> list[Model]:
     return _list_models(url, "/api/tags")
 
 
+def is_installed(url: str, name: str) -> bool:
+    return any(model.is_called(name) for model in installed_models(url))
+
+
 def capabilities(url: str, name: str) -> list[str]:
     """What a model can do, such as "completion" and "tools". A damaged one can do nothing."""
     try:
@@ -71,22 +76,19 @@ def capabilities(url: str, name: str) -> list[str]:
 def choose_model(url: str) -> str:
     """The most preferred installed model that can call tools and fits in memory."""
     require_server(url)
-    toolless, too_large = [], []
+    problems: dict[str, SetupError] = {}
     # A cloud model would send the learner's text elsewhere, so it has to be asked for by name.
     local = [model for model in installed_models(url) if not model.in_cloud]
     for model in sorted(local, key=_preference):
-        can = capabilities(url, model.name)
-        if "completion" not in can:
-            continue
-        if "tools" not in can:
-            toolless.append(model.name)
-        elif shortage := memory_shortage(url, model):
-            too_large.append((model.size, model.name, shortage))
+        try:
+            require_suitable(url, model)
+        except SetupError as problem:
+            if problem.code not in UNSUITABLE:
+                raise
+            problems.setdefault(problem.code, problem)
         else:
             return model.name.removesuffix(":latest")
-    if too_large:
-        raise advice.too_little_memory(*min(too_large)[1:])
-    raise advice.no_tools(toolless) if toolless else advice.no_model(url)
+    raise problems.get("memory") or problems.get("no-tools") or advice.no_model(url)
 
 
 def require_model(url: str, name: str) -> None:
@@ -102,6 +104,17 @@ def require_model(url: str, name: str) -> None:
         raise advice.cannot_chat(name)
 
 
+def require_suitable(url: str, model: Model) -> None:
+    """Raise unless the model can do every lesson."""
+    can = capabilities(url, model.name)
+    if "completion" not in can:
+        raise advice.cannot_chat(model.name)
+    if "tools" not in can:
+        raise advice.no_tools(model.name)
+    if shortage := _memory_shortage(url, model):
+        raise advice.too_little_memory(model.name, shortage)
+
+
 def find_model(url: str, name: str) -> Model:
     installed = installed_models(url)
     for model in installed:
@@ -110,7 +123,7 @@ def find_model(url: str, name: str) -> Model:
     raise advice.model_missing(name, [model.name for model in installed])
 
 
-def memory_shortage(url: str, model: Model) -> str:
+def _memory_shortage(url: str, model: Model) -> str:
     """Why the model would not fit, or "" if it should."""
     if model.in_cloud or not is_loopback(url):
         return ""  # this machine's memory says nothing about another's

@@ -47,9 +47,19 @@ def printable(text: str) -> str:
 
 
 def escape(text: str) -> str:
-    """`text` as the content of an HTML element (not of an attribute), safe from MathJax too."""
+    """`text` as the content of an HTML element, safe from MathJax too."""
     # MathJax never looks for a closing delimiter beyond the edge of an element.
-    return _MATHS_DELIMITER.sub(r"<span>\g<0></span>", html.escape(printable(text)))
+    return _MATHS_DELIMITER.sub(r"<span>\g<0></span>", escape_attribute(text))
+
+
+def escape_attribute(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def prose(text: str) -> str:
+    """An author's text, in which `backticks` mark code."""
+    pieces = re.split(r"`([^`]+)`", text)
+    return "".join(code(piece) if odd % 2 else escape(piece) for odd, piece in enumerate(pieces))
 
 
 def plural(number: int, noun: str) -> str:
@@ -111,7 +121,8 @@ def table(headings: dict[str, str], rows: str) -> str:
 
 def titled(title: str, summary: str, html: str) -> str:
     heading = f"<strong>{escape(title)}</strong> &nbsp;" if title else ""
-    return f'<div style="max-width:900px;margin:6px 0"><div>{heading}{muted(summary)}</div>{html}</div>'
+    top = f"<div>{heading}{muted(summary)}</div>"
+    return f'<div style="max-width:892px;margin:6px 0">{top}{html}</div>'
 
 
 def side_by_side(*views: View) -> View:

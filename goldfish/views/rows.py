@@ -4,7 +4,9 @@ import reprlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from goldfish.tokens import count_tokens
+from goldfish.tokens import message_tokens
+
+SHORT_TEXT = 240
 
 _values = reprlib.Repr()
 _values.maxstring = _values.maxother = 120
@@ -29,7 +31,7 @@ class Row:
     index: int
     role: str
     text: str
-    tokens: int | None
+    tokens: int
     ends: list[End] = field(default_factory=list)
 
 
@@ -47,6 +49,12 @@ def describe(value: Any) -> str:
     return f"<{type(value).__name__}>" if " at 0x" in shown else shown
 
 
+def shorten(text: str, length: int = SHORT_TEXT) -> str:
+    """`text` on one line of at most `length` characters."""
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length and len(text) <= length * 4 else line[: length - 1] + "…"
+
+
 def call_text(call: Any) -> str:
     if not isinstance(call, dict):
         return describe(call)
@@ -59,7 +67,8 @@ def call_text(call: Any) -> str:
 
 def _read_row(index: int, message: Any) -> Row:
     if not isinstance(message, dict):
-        return Row(index, "not a dict", f"{type(message).__name__}: {describe(message)}", None)
+        text = f"{type(message).__name__}: {describe(message)}"
+        return Row(index, "not a dict", text, message_tokens(message))
     calls = [
         End(index, _id_of(call), call_text(call), is_call=True)
         for call in _as_list(message.get("tool_calls"))
@@ -67,7 +76,7 @@ def _read_row(index: int, message: Any) -> Row:
     results = [_read_result(index, result) for result in _as_list(message.get("results"))]
     text = describe(message["content"]) if "content" in message else ""
     role = describe(message.get("role", "no role"))
-    return Row(index, role, text, _tokens(message), calls + results)
+    return Row(index, role, text, message_tokens(message), calls + results)
 
 
 def _read_result(index: int, result: Any) -> End:
@@ -85,13 +94,6 @@ def _as_list(value: Any) -> list[Any]:
 def _id_of(item: Any) -> str:
     found = item.get("id") if isinstance(item, dict) else None
     return "" if found is None else describe(found)
-
-
-def _tokens(message: dict[str, Any]) -> int | None:
-    try:
-        return count_tokens([message]) - count_tokens([])
-    except Exception:  # a malformed message is what the learner most needs to see
-        return None
 
 
 def _join(ends: list[End]) -> None:

@@ -1,0 +1,200 @@
+"""Charts in the course's style, and a way to show any figure with a description."""
+
+import base64
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import cycle
+from typing import Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+
+from goldfish.errors import GoldfishError
+from goldfish.reply import Usage
+from goldfish.views import markup
+from goldfish.views.markup import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
+from goldfish.views.notebook import in_notebook
+
+INK, PAPER = "#2b2f33", "#fbfbfa"
+PIXELS_AN_INCH = 96
+
+STYLE: dict[Any, Any] = {
+    "figure.figsize": (7.5, 3.5),
+    "figure.dpi": PIXELS_AN_INCH,
+    "figure.constrained_layout.use": True,
+    "figure.facecolor": PAPER,
+    "axes.facecolor": PAPER,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY]),
+    "axes.edgecolor": "#9aa0a6",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.axisbelow": True,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.labelcolor": INK,
+    "grid.color": "#e4e6e8",
+    "text.color": INK,
+    "xtick.color": INK,
+    "ytick.color": INK,
+    "legend.frameon": False,
+    "lines.linewidth": 2,
+    "lines.markersize": 4.5,
+}
+
+RESENT: dict[str, Any] = {"label": "resent", "facecolor": BLUE}
+NEW: dict[str, Any] = {"label": "new", "facecolor": ORANGE}
+
+# JupyterLab ignores an image's alt text, and nbval would compare every byte of a picture set in
+# HTML. So the picture is an output of its own, and its caption hands the text over.
+_HAND_OVER_ALT = (
+    "<script>{const caption = document.currentScript.previousElementSibling;"
+    "caption.closest('.jp-OutputArea-child')?.previousElementSibling?.querySelector('img')"
+    "?.setAttribute('alt', caption.lastElementChild.textContent);}</script>"
+)
+
+
+def use_course_style() -> None:
+    """Give every later matplotlib plot the course's size, palette and background."""
+    matplotlib.rcParams.update(STYLE)
+
+
+def show_chart(figure: Figure, alt: str) -> None:
+    """Show `figure`, described by `alt`, and close it. Put the numbers that matter in `alt`."""
+    if not isinstance(figure, Figure):
+        raise GoldfishError(
+            f"show_chart needs a figure, not {type(figure).__name__}. "
+            "Pass the `fig` of `fig, ax = plt.subplots()`, or `plt.gcf()`."
+        )
+    alt = markup.printable(alt)
+    if in_notebook():
+        _display(figure, alt)
+    else:
+        print(alt)
+    if figure.canvas.manager:
+        from matplotlib import pyplot
+
+        pyplot.close(figure)
+
+
+def _display(figure: Figure, alt: str) -> None:
+    from IPython.display import display
+
+    for axes in figure.axes:
+        _keep_dollars(axes)
+    display(
+        {"image/png": png_base64(figure, scale=2), "text/plain": alt},
+        metadata={
+            "image/png": {"width": round(figure.get_figwidth() * PIXELS_AN_INCH), "alt": alt}
+        },
+        raw=True,
+    )
+    caption = (
+        f"<details><summary>{markup.muted('This chart in words')}</summary>"
+        f'<div style="max-width:720px">{markup.escape(alt)}</div></details>'
+    )
+    display({"text/html": caption + _HAND_OVER_ALT}, raw=True)
+
+
+def _keep_dollars(axes: Axes) -> None:
+    """Stop two dollar signs in a label from being read as maths. Tick labels may need maths."""
+    legend = axes.get_legend()
+    labels = [*axes.get_children(), axes.xaxis.label, axes.yaxis.label]
+    for label in [*labels, *(legend.get_texts() if legend else [])]:
+        if isinstance(label, Text):
+            label.set_parse_math(False)
+
+
+def png_base64(figure: Figure, scale: float, compression: int = 6) -> str:
+    png = io.BytesIO()
+    with matplotlib.rc_context(STYLE):
+        options = {"compress_level": compression}
+        figure.savefig(png, format="png", dpi=PIXELS_AN_INCH * scale, pil_kwargs=options)
+    return base64.b64encode(png.getvalue()).decode("ascii")
+
+
+def live_image(figure: Figure, alt: str) -> str:
+    """`figure` as HTML for a widget, where a quick redraw matters more than a small file."""
+    width, height = (round(inches * PIXELS_AN_INCH) for inches in figure.get_size_inches())
+    return (
+        f'<img alt="{markup.escape_attribute(alt)}" width="{width}" height="{height}" '
+        'style="max-width:100%;height:auto;border-radius:4px" '
+        f'src="data:image/png;base64,{png_base64(figure, scale=1.25, compression=1)}">'
+    )
+
+
+def label_axes(axes: Axes, xlabel: str, ylabel: str) -> None:
+    axes.set(xlabel=xlabel, ylabel=ylabel)
+    axes.xaxis.set_major_locator(
+        MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True, min_n_ticks=1)
+    )
+    axes.yaxis.set_major_formatter("{x:,.10g}")
+    _keep_dollars(axes)
+
+
+def split_resent(usages: Iterable[Usage]) -> tuple[list[int], list[int]]:
+    """Each turn's input tokens in two parts: what the turn before had handled, and the rest."""
+    resent, new, before = [], [], 0
+    for usage in usages:
+        resent.append(min(before, usage.input_tokens))
+        new.append(usage.input_tokens - resent[-1])
+        before = usage.total_tokens
+    return resent, new
+
+
+def token_chart(usages: Iterable[Usage], lengths: Sequence[int] | None = None) -> Figure:
+    """Input tokens a turn, split into resent and new; with `lengths`, beside `len(messages)`."""
+    resent, new = split_resent(usages)
+    turns = range(1, len(new) + 1)
+    with matplotlib.rc_context(STYLE):
+        figure = Figure(figsize=None if lengths is None else (9, 3.5))
+        axes = figure.add_subplot() if lengths is None else figure.add_subplot(1, 3, (1, 2))
+        axes.bar(turns, resent, **RESENT)
+        axes.bar(turns, new, bottom=resent, hatch="////", edgecolor=PAPER, linewidth=0, **NEW)
+        axes.use_sticky_edges = False
+        axes.set_ylim(bottom=0)
+        if new:
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
+        label_axes(axes, "turn", "input tokens")
+        if lengths is not None:
+            beside = figure.add_subplot(1, 3, 3)
+            beside.plot(range(1, len(lengths) + 1), lengths, marker="o", color=GREEN)
+            beside.set_ylim(bottom=0)
+            beside.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+            label_axes(beside, "turn", "len(messages)")
+    return figure
+
+
+def curves_chart(
+    curves: Mapping[str, Iterable[float]],
+    ylabel: str,
+    xlabel: str = "turn",
+    limit: float | None = None,
+    limit_label: str = "",
+) -> Figure:
+    """A line for each list of numbers, from 1 along the x axis, and a level line at `limit`."""
+    with matplotlib.rc_context(STYLE):
+        figure = Figure()
+        axes = figure.add_subplot()
+        for numbers, marker in zip(map(list, curves.values()), cycle("os^DvPX")):
+            every = max(1, len(numbers) // 20)
+            axes.plot(range(1, len(numbers) + 1), numbers, marker=marker, markevery=every)
+        labels = [markup.printable(str(label)) for label in curves]
+        if limit is not None:
+            axes.axhline(limit, color=INK, linestyle="--", linewidth=1.2)
+            labels.append(limit_label or f"limit: {limit:,}")
+        axes.update_datalim([(1, 0)])
+        axes.autoscale_view()
+        if all(min(line.get_ydata(), default=0) >= 0 for line in axes.lines):
+            axes.set_ylim(bottom=0)
+        if len(labels) > 3:
+            axes.legend(axes.lines, labels, loc="upper left", bbox_to_anchor=(1, 1))
+        elif labels:
+            above = {"bbox_to_anchor": (0, 1), "ncols": 3, "borderaxespad": 0}
+            axes.legend(axes.lines, labels, loc="lower left", **above)
+        label_axes(axes, xlabel, ylabel)
+    return figure

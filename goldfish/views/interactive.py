@@ -1,0 +1,60 @@
+"""What the widgets share: one output that still reads well with no kernel behind it."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+import ipywidgets
+
+from goldfish.errors import GoldfishError
+from goldfish.views.markup import View
+
+WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
+
+
+class Interactive(ABC):
+    """A widget, shown as its `still()` view wherever widgets cannot run."""
+
+    def __init__(self, *children: ipywidgets.Widget) -> None:
+        self.widget = ipywidgets.VBox(children, layout={"max_width": "960px"})
+
+    @abstractmethod
+    def still(self) -> View:
+        """What to show in place of the widget. It must be the same on every run and machine."""
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        view = self.still()
+        model = {"model_id": self.widget.model_id, "version_major": 2, "version_minor": 0}
+        return {WIDGET_MIME_TYPE: model, "text/html": view.html, "text/plain": view.text}
+
+    def __repr__(self) -> str:
+        return self.still().text
+
+
+def require_messages(messages: Any, widget: str) -> None:
+    if not isinstance(messages, list) or not messages:
+        raise GoldfishError(f"{widget} needs a list with at least one message in it.")
+    for index, message in enumerate(messages):
+        if not isinstance(message, dict) or "role" not in message:
+            raise GoldfishError(
+                f"{widget} needs a dict with a role at index {index}. "
+                "show(messages) draws the list as it is."
+            )
+
+
+def html_box(html: str = "", **layout: str) -> ipywidgets.HTML:
+    return ipywidgets.HTML(html, layout=layout)
+
+
+def slider(
+    label: str, value: int, lowest: int, highest: int, step: int = 1
+) -> ipywidgets.IntSlider:
+    return ipywidgets.IntSlider(
+        value,
+        min=lowest,
+        max=highest,
+        step=step,
+        description=label,
+        readout_format=",d",
+        style={"description_width": "130px"},
+        layout={"width": "560px", "max_width": "98%"},
+    )

@@ -8,10 +8,13 @@ class GoldfishError(Exception):
 class InvalidMessages(GoldfishError):
     """The list breaks a rule, so it was not sent. `index` is the message at fault, if one is."""
 
-    def __init__(self, message: str, index: int | None = None, code: str = "") -> None:
+    def __init__(
+        self, message: str, index: int | None = None, code: str = "", messages: object = None
+    ) -> None:
         super().__init__(message)
         self.index = index
         self.code = code
+        self.messages = messages
 
 
 class InvalidTool(GoldfishError):

@@ -1,1 +1,28 @@
-"""One adapter a provider."""
+"""One adapter a provider. In each, `to_provider` is the pure part: it needs no SDK and no key."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from goldfish.errors import SetupError
+from goldfish.refusal import explained_by_rules
+from goldfish.shape import Messages
+
+PROVIDERS = ("ollama", "openai", "anthropic", "gemini")
+
+
+def provider_module(provider: str) -> ModuleType:
+    if provider not in PROVIDERS:
+        raise SetupError(
+            f"There is no provider called {provider!r}. Use one of: {', '.join(PROVIDERS)}.",
+            "unknown-provider",
+        )
+    return import_module(f"{__name__}.{provider}")
+
+
+def to_provider(messages: Messages, provider: str) -> dict[str, Any]:
+    """The JSON-ready request fields that carry `messages` to `provider`."""
+    module = provider_module(provider)
+    with explained_by_rules(messages):
+        fields: dict[str, Any] = module.to_provider(messages)
+    return fields

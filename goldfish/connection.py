@@ -1,0 +1,114 @@
+"""Choosing who answers: a live model, or the recordings."""
+
+import os
+from typing import Any, Literal, NamedTuple
+
+from goldfish.client import LLM
+from goldfish.errors import GoldfishError, SetupError
+from goldfish.providers import PROVIDERS, provider_module
+from goldfish.providers.ollama import OllamaAdapter, OllamaOptions
+
+GO_LIVE = "To use a live model, start the course with `./run lab --live`."
+_RECORDED_URL = "http://recordings.invalid"  # only a label: nothing connects to it
+
+
+def connect(
+    model: str | None = None,
+    *,
+    num_ctx: int | None = None,
+    overflow: Literal["raise", "drop"] = "raise",
+    think: bool = False,
+    timeout: float = OllamaOptions.timeout,
+) -> LLM:
+    """Connect to "provider:model", or to "recorded".
+
+    With no name: GOLDFISH_MODEL, else a suitable model on a running Ollama, else the recordings.
+    A model that was named is never replaced by another.
+
+    Only Ollama and its recordings take `num_ctx` (the size of the window), `think`, and
+    `overflow="drop"`, which lets the server silently drop the oldest messages.
+    """
+    if overflow not in ("raise", "drop"):
+        raise SetupError(f'overflow is {overflow!r}. It must be "raise" or "drop".')
+    if num_ctx is not None and (not isinstance(num_ctx, int) or num_ctx < 1):
+        raise SetupError(f"num_ctx is {num_ctx!r}. It must be a whole number of tokens, like 4096.")
+    name = model if model is not None else os.environ.get("GOLDFISH_MODEL", "").strip() or None
+    provider, model_name = _split(name) if name is not None else ("", "")
+
+    if provider in ("", "ollama", "recorded"):
+        options = OllamaOptions(timeout, num_ctx, overflow == "drop", think)
+        if provider == "recorded":
+            return _recorded(options)
+        return _on_ollama(model_name, options, or_recorded=not provider)
+    if num_ctx or think or overflow == "drop":
+        raise SetupError(
+            f"num_ctx, think and overflow='drop' are Ollama's settings, and {name} has none of "
+            'them. Leave them out, or use connect("recorded", ...).'
+        )
+    return LLM(provider_module(provider).open_adapter(model_name, timeout), str(name), "live")
+
+
+def _split(name: object) -> tuple[str, str]:
+    provider, _, model = str(name).strip().partition(":")
+    if (provider in PROVIDERS and model) or (provider in ("recorded", "ollama") and not model):
+        return provider, model
+    raise SetupError(
+        f'{name!r} does not name a model. Write "provider:model", such as "ollama:gemma4", or '
+        f'"recorded". The providers are {", ".join(PROVIDERS)}.',
+        "unknown-provider",
+    )
+
+
+def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
+    from goldfish import ollama_server
+
+    url = ollama_server.server_url()
+    try:
+        if model:
+            ollama_server.require_model(url, model)
+        else:
+            model = ollama_server.choose_model(url)
+    except GoldfishError as error:
+        if not or_recorded:
+            raise
+        # Having no Ollama is the ordinary case. A server that is there but unfit needs its reason.
+        ordinary = getattr(error, "code", "") in ("not-installed", "not-running")
+        named_a_host = bool(os.environ.get("OLLAMA_HOST"))
+        return _recorded(options, GO_LIVE if ordinary and not named_a_host else str(error))
+    adapter = OllamaAdapter(url, model, ollama_server.http_transport(url), options)
+    return LLM(adapter, f"ollama:{model}", "live")
+
+
+def _recorded(options: OllamaOptions, note: str = "") -> LLM:
+    from goldfish.recordings import read_recordings, recordings_path
+    from goldfish.transports import Record, Replay
+
+    path = recordings_path()
+    if model := os.environ.get("GOLDFISH_RECORD"):
+        transport: Replay = Record(path, model)
+    else:
+        models = {recording["model"] for recording in read_recordings(path).values()}
+        model, transport = " and ".join(sorted(models)) or "no model yet", Replay(path)
+    return LLM(OllamaAdapter(_RECORDED_URL, model, transport, options), model, "recorded", note)
+
+
+class OllamaSettings(NamedTuple):
+    model: str
+    client_options: dict[str, Any]
+
+
+def ollama_settings(llm: LLM) -> OllamaSettings:
+    """What the `ollama` package needs to reach the same model as `llm`, and to share its log.
+
+    Use it as `ollama.Client(**client_options).chat(model=model, ...)`.
+    """
+    from goldfish.transports import Logged
+
+    adapter = llm.adapter
+    if not isinstance(adapter, OllamaAdapter):
+        print(f"The ollama package cannot reach {llm.name}, so its calls go to the recordings.")
+        adapter = _recorded(OllamaOptions()).adapter
+        assert isinstance(adapter, OllamaAdapter)
+    transport = Logged(adapter.transport, llm.log)
+    options = {"host": adapter.url, "transport": transport, "timeout": adapter.options.timeout}
+    return OllamaSettings(adapter.model, options)

@@ -24,6 +24,12 @@ BUILDING = ROOT / ".cache" / "building-env"
 WINDOWS = os.name == "nt"
 CONDA_TOOLS = ("micromamba", "mamba", "conda")
 COMMANDS_FOR_AUTHORS = ("test", "build", "record")
+UNATTENDED = {
+    "CONDA_ALWAYS_YES": "true",
+    "MAMBA_ALWAYS_YES": "true",
+    "PIP_USER": "false",
+    "PIP_ROOT_USER_ACTION": "ignore",
+}
 VERSION_CHECK = "import sys; sys.exit(sys.version_info < (3, 11))"
 
 
@@ -64,8 +70,7 @@ def activated() -> dict[str, str]:
 
 def succeeds(*command: str | Path | None) -> bool:
     """Run a step of the build. It prints to stderr, so that the command's output can be piped."""
-    unattended = {"CONDA_ALWAYS_YES": "true", "MAMBA_ALWAYS_YES": "true", "PIP_USER": "false"}
-    words, variables = [str(word) for word in command], {**activated(), **unattended}
+    words, variables = [str(word) for word in command], {**activated(), **UNATTENDED}
     try:
         status = subprocess.call(
             words, cwd=ROOT, env=variables, stdin=subprocess.DEVNULL, stdout=sys.stderr

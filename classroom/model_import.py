@@ -31,7 +31,7 @@ SHA256_LENGTH = 64
 
 
 def import_smollm2(url: str, models_dir: Path) -> None:
-    """The download waits beside `models_dir` until the import has succeeded, and is then deleted."""
+    """The download is kept beside `models_dir` until the import has succeeded."""
     program = _require_converter(url)
     folder = models_dir.resolve().with_name("goldfish-download")
     try:

@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import urlsplit
@@ -40,20 +40,21 @@ def can_start(url: str, problem: SetupError) -> bool:
     return problem.code == "not-running" and is_ours
 
 
-@contextmanager
-def some_server() -> Iterator[str]:
-    """The URL of the user's server, or, if that is not running, of a private one on its models."""
-    url = server_url()
+def problem_reaching(url: str) -> SetupError | None:
     try:
         server_version(url)
     except SetupError as problem:
-        if not can_start(url, problem):
-            raise
-    else:
-        yield url
-        return
-    with private_server() as url:
-        yield url
+        return problem
+    return None
+
+
+def some_server() -> AbstractContextManager[str]:
+    """The URL of the user's server, or, if that is not running, of a private one on its models."""
+    url = server_url()
+    problem = problem_reaching(url)
+    if problem and not can_start(url, problem):
+        raise problem
+    return private_server() if problem else nullcontext(url)
 
 
 @contextmanager
@@ -102,8 +103,7 @@ def _start(words: list[str], variables: dict[str, str], log: IO[bytes]) -> psuti
 def _wait_until_ready(process: psutil.Popen, url: str, log: IO[bytes]) -> None:
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
-        with suppress(SetupError):
-            server_version(url)
+        if not problem_reaching(url):
             return
         time.sleep(0.05)
     log.seek(0)

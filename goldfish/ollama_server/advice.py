@@ -69,10 +69,9 @@ def too_old(detail: str) -> SetupError:
     )
 
 
-def no_model(url: str) -> SetupError:
+def no_model() -> SetupError:
     return SetupError(
-        f"The Ollama at {url} has no chat model. Install {DEFAULT_MODEL} (2 GB) with "
-        f"`{command('model')}`.",
+        f"Ollama has no chat model yet. Install {DEFAULT_MODEL} (2 GB) with `{command('model')}`.",
         "no-model",
     )
 

@@ -88,7 +88,7 @@ def choose_model(url: str) -> str:
             problems.setdefault(problem.code, problem)
         else:
             return model.name.removesuffix(":latest")
-    raise problems.get("memory") or problems.get("no-tools") or advice.no_model(url)
+    raise problems.get("memory") or problems.get("no-tools") or advice.no_model()
 
 
 def require_model(url: str, name: str) -> None:

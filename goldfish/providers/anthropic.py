@@ -1,0 +1,143 @@
+"""Anthropic's Messages: the system prompt apart, and all results in one user message."""
+
+import re
+from collections.abc import Generator
+from typing import Any
+
+from goldfish.providers.base import Adapter, Request, ToolSchema
+from goldfish.providers.calls import fitting_id, read_call
+from goldfish.providers.cloud import NO_USAGE, CloudAdapter, Json, without_none
+from goldfish.providers.thinking import keep_thinking, restore_thinking
+from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
+from goldfish.providers.vendor import Vendor
+from goldfish.reply import Finish, Reply, Usage
+from goldfish.shape import Message, Messages
+
+ALLOWED_ID = re.compile(r"[a-zA-Z0-9_-]+")
+DEFAULT_MAX_TOKENS = 16_000  # a cap is required, and thinking counts against it
+FINISHES: dict[str, Finish] = {
+    "max_tokens": "length",
+    "model_context_window_exceeded": "length",
+    "refusal": "refusal",
+}
+
+
+def to_provider(messages: Messages, tools: list[Json] | None = None) -> Json:
+    """`tools`, if given, only decides whether earlier thinking is still valid."""
+    messages = tidy(messages)
+    system, spoken = system_text(messages), dialogue(messages)
+    wire = [_message(message) for message in spoken]
+    restore_thinking(wire, spoken, system, tools)
+    return {"system": system, "messages": wire} if system else {"messages": wire}
+
+
+def _message(message: Message) -> Json:
+    if message["role"] == "tool_results":
+        return {"role": "user", "content": [_result(result) for result in message["results"]]}
+    if message["role"] == "assistant" and message["tool_calls"]:
+        text = [{"type": "text", "text": message["content"]}] if has_text(message) else []
+        return {"role": "assistant", "content": text + [_call(c) for c in message["tool_calls"]]}
+    return {"role": message["role"], "content": message["content"]}
+
+
+def _call(call: Json) -> Json:
+    return {
+        "type": "tool_use",
+        "id": fitting_id(call["id"], ALLOWED_ID),
+        "name": call["name"],
+        "input": call["arguments"],
+    }
+
+
+def _result(result: Json) -> Json:
+    block = {
+        "type": "tool_result",
+        "tool_use_id": fitting_id(result["id"], ALLOWED_ID),
+        "content": result["content"],
+    }
+    if result.get("is_error"):  # an error must say something
+        return block | {"content": result["content"] or "Error", "is_error": True}
+    return block
+
+
+def _tool(tool: ToolSchema) -> Json:
+    described = {"description": tool["description"]} if tool["description"] else {}
+    return {"name": tool["name"], **described, "input_schema": tool["parameters"]}
+
+
+class AnthropicAdapter(CloudAdapter):
+    vendor = Vendor(
+        "Anthropic",
+        "anthropic",
+        ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+        "ANTHROPIC_BASE_URL",
+    )
+
+    def open_client(self, sdk: Any, key: str, timeout: float) -> Any:
+        return sdk.Anthropic(api_key=key, timeout=timeout, max_retries=0)
+
+    def body(self, request: Request) -> Json:
+        tools = [_tool(tool) for tool in request.tools]
+        return to_provider(request.messages, tools) | without_none(
+            model=self.model,
+            tools=tools or None,
+            max_tokens=request.max_tokens or DEFAULT_MAX_TOKENS,
+            cache_control={"type": "ephemeral"},  # the others cache without being asked
+            # The SDK has no such parameter, but compatible servers still take it.
+            extra_body=without_none(temperature=request.temperature) or None,
+        )
+
+    def fetch(self, body: Json) -> Json:
+        return dict(self.client.messages.create(**body).to_dict(warnings=False))
+
+    def fetch_stream(self, body: Json) -> Generator[str, None, Json | None]:
+        blocks: dict[int, Json] = {}
+        usage: Json = {}
+        finish = None
+        with self.client.messages.create(**body, stream=True) as events:
+            for event in (event.to_dict(warnings=False) for event in events):
+                if event["type"] == "content_block_start":
+                    blocks[event["index"]] = event["content_block"]
+                elif event["type"] == "content_block_delta":
+                    yield from _add_delta(event["delta"], blocks[event["index"]])
+                elif event["type"] == "message_delta":
+                    finish = event["delta"].get("stop_reason") or finish
+                usage |= without_none(**event.get("message", event).get("usage") or {})
+        answer = {"content": [*blocks.values()], "stop_reason": finish, "usage": usage}
+        return answer if finish else None
+
+    def read(self, answer: Json, body: Json) -> Reply:
+        blocks = answer["content"] or []
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        calls = [
+            read_call(block.get("id"), block["name"], block.get("partial_json") or block["input"])
+            for block in blocks
+            if block["type"] == "tool_use"
+        ]
+        said = _message({"role": "assistant", "content": text, "tool_calls": calls})
+        if calls and (opaque := keep_thinking(blocks, said, body)):
+            calls[0]["opaque"] = opaque
+        finish = FINISHES.get(answer.get("stop_reason", ""), "stop")
+        return Reply(text, calls, _usage(answer), finish)
+
+
+def _add_delta(delta: Json, block: Json) -> Generator[str, None, None]:
+    for key in ("text", "thinking", "signature", "partial_json"):
+        if key in delta:
+            block[key] = (block.get(key) or "") + delta[key]
+    if delta.get("text"):
+        yield delta["text"]
+
+
+def _usage(answer: Json) -> Usage:
+    """Anthropic's `input_tokens` leaves out what was read from the cache or written to it."""
+    usage = answer.get("usage")
+    if not usage:
+        return NO_USAGE
+    parts = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+    read = sum(usage.get(part) or 0 for part in parts)
+    return Usage(read, usage.get("output_tokens") or 0, usage.get("cache_read_input_tokens"))
+
+
+def open_adapter(model: str, timeout: float) -> Adapter:
+    return AnthropicAdapter(model, timeout)

@@ -1,0 +1,145 @@
+"""Turn whatever an SDK raises into one error that names a cause and a next step."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from goldfish.errors import (
+    AuthenticationFailed,
+    ContextOverflow,
+    GoldfishError,
+    ModelTimeout,
+    ProviderError,
+    RateLimited,
+)
+from goldfish.providers.vendor import Vendor
+
+LONGEST_QUOTE = 400
+OVERFLOW = re.compile(
+    r"context_length_exceeded|maximum context length|prompt is too long|request_too_large"
+    r"|exceeds? (the )?(maximum number of tokens|context (length|limit|window)|available context)"
+)
+BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")  # Gemini says so with a 400
+NO_CREDIT = re.compile(r"insufficient_quota|credit balance")
+KEY_LIKE = re.compile(r"\b(sk-|AIza)[\w*.-]{8,}")  # servers also echo keys with the middle starred
+
+# An error in mid-stream comes after a status of 200, so only its type tells what it is.
+STATUS_OF_TYPE = {
+    "invalid_request_error": 400,
+    "authentication_error": 401,
+    "rate_limit_error": 429,
+    "rate_limit_exceeded": 429,
+    "api_error": 500,
+    "server_error": 500,
+    "overloaded_error": 529,
+}
+
+
+class BrokenReply(Exception):
+    """An adapter got an answer that it cannot use. The text finishes "The provider ..."."""
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Who was asked, as far as an error message needs to know."""
+
+    vendor: Vendor
+    model: str
+    key_variable: str
+    timeout: float
+
+
+def explain(error: Exception, endpoint: Endpoint, keys: Iterable[str]) -> GoldfishError:
+    name = endpoint.vendor.name
+    said = _quote(_words(error), keys)
+    # Three SDKs and two HTTP libraries share no base class, but they agree on names.
+    kinds = {kind.__name__ for kind in type(error).__mro__}
+    if kinds & {"APITimeoutError", "TimeoutException", "TimeoutError"}:
+        return ModelTimeout(
+            f"{name} sent nothing for {endpoint.timeout:g} seconds. Send again, or allow longer"
+            " with connect(..., timeout=SECONDS)."
+        )
+    if kinds & {"APIConnectionError", "TransportError", "ConnectionError", "InvalidURL"}:
+        return ProviderError(
+            f"The connection to {name} could not be made, or was lost. Check the network, and"
+            f" {endpoint.vendor.url_variable} if you have set it, then send again."
+        )
+    if "APIError" in kinds:
+        return _refusal(error, said, endpoint)
+    if isinstance(error, BrokenReply):
+        return ProviderError(f"{name} {said}. Send again.")
+    return ProviderError(
+        f"The {name} SDK could not write the request or read the answer. Check the list with"
+        f" goldfish.lint, and {endpoint.vendor.url_variable} if you have set it."
+        f" {type(error).__name__}: {said}"
+    )
+
+
+def _refusal(error: Exception, said: str, endpoint: Endpoint) -> GoldfishError:
+    name, status = endpoint.vendor.name, _status(error)
+    everything = f"{error} {_details(error)}"
+    if status == 401 or BAD_KEY.search(everything):
+        return AuthenticationFailed(  # with no quotation: this is where servers echo the key
+            f"{name} did not accept the key in {endpoint.key_variable}. Check that it is whole"
+            " and still active, set it again, and restart JupyterLab.",
+            status,
+        )
+    if status == 413 or (status != 429 and OVERFLOW.search(everything)):
+        return ContextOverflow(
+            f"The list is too long for {endpoint.model}. Shorten it with goldfish.trim,"
+            f" clear_results or summarise. {name} said: {said}"
+        )
+    kind, advice = _advice(status, everything, endpoint)
+    number = f" (HTTP {status})" if status else ""
+    return kind(f"{name} {advice} It said{number}: {said}", status)
+
+
+def _advice(status: int | None, text: str, endpoint: Endpoint) -> tuple[type[ProviderError], str]:
+    if status == 402 or NO_CREDIT.search(text):
+        return ProviderError, "has no credit left on this account. Add some, or use a local model."
+    if status == 403:
+        return AuthenticationFailed, (
+            f"does not let the key in {endpoint.key_variable} use {endpoint.model}."
+            " Check the key's permissions."
+        )
+    if status == 404:
+        return ProviderError, (
+            f"has no model called {endpoint.model!r} for this key. Check the name, and"
+            f" {endpoint.vendor.url_variable} if you have set it."
+        )
+    if status == 429:
+        return RateLimited, "is limiting this key's requests. Wait a minute, then send again."
+    if status is None or status >= 500:
+        return ProviderError, "had a fault on its own side. Wait a little, then send again."
+    if "temperature" in text:
+        return ProviderError, "rejected the request. Leave temperature out for this model."
+    if "reasoning_effort" in text or "/responses" in text:
+        return ProviderError, f"does not offer this for {endpoint.model}. Choose another model."
+    return ProviderError, "rejected the request. Look for the cause with goldfish.lint(messages)."
+
+
+def _details(error: Exception) -> dict[str, Any]:
+    """The provider's own error object, wherever this SDK keeps it."""
+    body = getattr(error, "body", None) or getattr(error, "details", None)
+    inner = body.get("error", body) if isinstance(body, dict) else None
+    return inner if isinstance(inner, dict) else {}
+
+
+def _words(error: Exception) -> str:
+    return str(_details(error).get("message") or error)
+
+
+def _status(error: Exception) -> int | None:
+    status = getattr(error, "status_code", None) or getattr(error, "code", None)
+    if isinstance(status, int) and status != 200:
+        return status
+    labels = [str(_details(error).get(key)) for key in ("code", "type")]
+    return next((STATUS_OF_TYPE[label] for label in labels if label in STATUS_OF_TYPE), None)
+
+
+def _quote(text: str, keys: Iterable[str]) -> str:
+    for key in keys:
+        text = text.replace(key, "[key]") if len(key) > 3 else text  # "x" stands in for no key
+    text = " ".join(KEY_LIKE.sub("[key]", text).split())
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "..."

@@ -1,0 +1,144 @@
+"""OpenAI's Chat Completions: one message a result, and arguments as JSON text."""
+
+import json
+import re
+from collections.abc import Generator
+from typing import Any
+
+from goldfish.providers.base import Adapter, Request
+from goldfish.providers.calls import fitting_id, read_call
+from goldfish.providers.cloud import NO_USAGE, CloudAdapter, Json, without_none
+from goldfish.providers.results import text_with_error_flag
+from goldfish.providers.tidy import tidy
+from goldfish.providers.vendor import Vendor
+from goldfish.reply import Finish, Reply, Usage
+from goldfish.shape import Message, Messages
+
+ALLOWED_ID = re.compile(r".{1,40}")
+FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "refusal"}
+
+
+def to_provider(messages: Messages) -> Json:
+    wire = []
+    for message in tidy(messages):
+        if message["role"] == "assistant":
+            wire.append(_assistant(message))
+        elif message["role"] == "tool_results":
+            wire.extend(_result(result) for result in message["results"])
+        elif message["role"] in ("system", "user"):
+            wire.append({"role": message["role"], "content": message["content"]})
+        else:
+            wire.append(message)
+    return {"messages": wire}
+
+
+def _assistant(message: Message) -> Json:
+    if not message["tool_calls"]:  # an empty list of calls is rejected
+        return {"role": "assistant", "content": message["content"]}
+    calls = [_call(call) for call in message["tool_calls"]]
+    return {"role": "assistant", "content": message["content"] or None, "tool_calls": calls}
+
+
+def _call(call: Json) -> Json:
+    arguments = json.dumps(call["arguments"], ensure_ascii=False)
+    return {
+        "id": fitting_id(call["id"], ALLOWED_ID),
+        "type": "function",
+        "function": {"name": call["name"], "arguments": arguments},
+    }
+
+
+def _result(result: Json) -> Json:
+    return {
+        "role": "tool",
+        "tool_call_id": fitting_id(result["id"], ALLOWED_ID),
+        "content": text_with_error_flag(result),
+    }
+
+
+class OpenAIAdapter(CloudAdapter):
+    vendor = Vendor("OpenAI", "openai", ("OPENAI_API_KEY",), "OPENAI_BASE_URL")
+    _tools_forbid_reasoning = False
+
+    def open_client(self, sdk: Any, key: str, timeout: float) -> Any:
+        return sdk.OpenAI(api_key=key, timeout=timeout, max_retries=0)
+
+    def body(self, request: Request) -> Json:
+        return to_provider(request.messages) | without_none(
+            model=self.model,
+            tools=[{"type": "function", "function": tool} for tool in request.tools] or None,
+            max_completion_tokens=request.max_tokens,
+            temperature=request.temperature,
+        )
+
+    def fetch(self, body: Json) -> Json:
+        return dict(self._create(body).to_dict(warnings=False))
+
+    def fetch_stream(self, body: Json) -> Generator[str, None, Json | None]:
+        message: Json = {"content": "", "refusal": ""}
+        calls: dict[Any, Json] = {}
+        finish = usage = None
+        options = {"stream": True, "stream_options": {"include_usage": True}}
+        with self._create(body | options) as events:
+            for event in events:
+                chunk = event.to_dict(warnings=False)
+                usage = chunk.get("usage") or usage
+                for choice in chunk.get("choices") or []:
+                    finish = choice.get("finish_reason") or finish
+                    yield from _add_delta(choice.get("delta") or {}, message, calls)
+        choice = {"message": message | {"tool_calls": [*calls.values()]}, "finish_reason": finish}
+        return {"choices": [choice], "usage": usage} if finish else None
+
+    def read(self, answer: Json, body: Json) -> Reply:
+        choice = answer["choices"][0]
+        message = choice["message"]
+        refusal = message.get("refusal") or ""
+        calls = [
+            read_call(call.get("id"), call["function"]["name"], call["function"].get("arguments"))
+            for call in message.get("tool_calls") or []
+        ]
+        finish = "refusal" if refusal else FINISHES.get(choice.get("finish_reason"), "stop")
+        return Reply((message.get("content") or "") + refusal, calls, _usage(answer), finish)
+
+    def _create(self, body: Json) -> Any:
+        """Some models take tools only with reasoning off, and others reject that very setting.
+
+        No list of them would stay true, so the first rejection decides.
+        """
+        create = self.client.chat.completions.create
+        if "tools" not in body:
+            return create(**body)
+        if not self._tools_forbid_reasoning:
+            try:
+                return create(**body)
+            except self.vendor.sdk().BadRequestError as error:
+                if "reasoning_effort" not in str(error):
+                    raise
+        answer = create(**body, reasoning_effort="none")
+        self._tools_forbid_reasoning = True
+        return answer
+
+
+def _add_delta(delta: Json, message: Json, calls: dict[Any, Json]) -> Generator[str, None, None]:
+    for piece in delta.get("tool_calls") or []:
+        call = calls.setdefault(piece.get("index"), {"function": {"name": "", "arguments": ""}})
+        call["id"] = piece.get("id") or call.get("id")
+        function = piece.get("function") or {}
+        call["function"]["name"] = function.get("name") or call["function"]["name"]
+        call["function"]["arguments"] += function.get("arguments") or ""
+    for key in ("content", "refusal"):
+        if delta.get(key):
+            message[key] += delta[key]
+            yield delta[key]
+
+
+def _usage(answer: Json) -> Usage:
+    usage = answer.get("usage")
+    if not usage:
+        return NO_USAGE
+    cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
+    return Usage(usage.get("prompt_tokens") or 0, usage.get("completion_tokens") or 0, cached)
+
+
+def open_adapter(model: str, timeout: float) -> Adapter:
+    return OpenAIAdapter(model, timeout)

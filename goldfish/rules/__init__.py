@@ -1,0 +1,22 @@
+"""The rules for a well-formed list of messages, shared by `send`, the checker and `lint`.
+
+A reader turns each message into an `Entry` and notes what is wrong with it alone. The rules
+about order then work on the entries, so they are the same for every format.
+"""
+
+from goldfish.rules.check import check_list
+from goldfish.rules.finding import Finding
+from goldfish.rules.neutral import NeutralReader
+from goldfish.rules.screen import plainly_sound
+
+__all__ = ["Finding", "find_problems"]
+
+
+def find_problems(messages: object, *, sending: bool = False) -> list[Finding]:
+    """One finding for each mistake in a list in the course's own shape, earliest first.
+
+    It takes any object and never raises. With `sending`, the list must also be ready for a reply.
+    """
+    if plainly_sound(messages, sending):
+        return []
+    return check_list(messages, NeutralReader(), sending=sending)

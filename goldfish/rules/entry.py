@@ -1,0 +1,61 @@
+"""What the rules know of a message, whatever format it came in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from goldfish.rules.finding import Finding
+from goldfish.rules.order_rules import ORDER_RULES
+from goldfish.rules.shape_rules import SHAPE_RULES
+
+RULES = SHAPE_RULES | ORDER_RULES
+SYSTEM, USER, ASSISTANT, RESULTS, UNKNOWN = "system", "user", "assistant", "tool_results", "unknown"
+
+
+class Call(NamedTuple):
+    """`id` and `name` are empty where the message gives none."""
+
+    id: str
+    name: str
+    arguments: object
+
+
+class Result(NamedTuple):
+    """An `interim` result leaves its call open for more."""
+
+    id: str
+    name: str
+    content: object
+    interim: bool = False
+
+
+class Entry:
+    """One message. `index` is its place in the user's own list."""
+
+    calls: Sequence[Call] = ()
+    results: Sequence[Result] = ()
+    findings: tuple[Finding, ...] = ()
+    has_more = False  # it holds something besides text and calls, such as an image
+    is_signed = False  # it carries the signature or thinking that its provider needs back
+    is_garbled = False  # its calls or results cannot be told apart, so any pairing will do
+    is_explained = False  # it is part of a mistake already found, so its place proves nothing
+
+    def __init__(self, index: int, form: str) -> None:
+        self.index = index
+        self.form = form
+        self.role = UNKNOWN
+        self.text = ""
+
+    def blame(self, code: str, **details: object) -> None:
+        self.findings += (RULES[code].finding(code, self.index, self.form, **details),)
+
+    def amend(self, **changes: object) -> None:
+        """Change the latest finding, where a provider departs from the rule."""
+        *earlier, latest = self.findings
+        self.findings = (*earlier, latest._replace(**changes))  # type: ignore[arg-type]
+
+    def is_blamed_for(self, code: str) -> bool:
+        return any(finding.code == code for finding in self.findings)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.text.strip() or self.calls or self.has_more or self.is_garbled)

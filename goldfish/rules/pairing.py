@@ -1,0 +1,250 @@
+"""The rule that every tool call has one result, straight after it.
+
+A round is a message and the results that follow it. Where a round does not add up, the rounds
+around it usually tell why, and only that cause is blamed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from goldfish.rules.entry import ASSISTANT, RESULTS, Call, Entry
+from goldfish.rules.matching import Answer, Match, fingerprint, match, without
+from goldfish.rules.reader import Reader
+from goldfish.rules.words import listed, quoted
+
+
+@dataclass
+class Round:
+    opener: Entry | None  # None where the list begins with results
+    holders: list[Entry]
+    follower: Entry | None
+
+
+@dataclass
+class Debt:
+    """Calls that were still waiting when `interrupter` came. Their results may yet turn up."""
+
+    caller: Entry
+    calls: list[Call]
+    interrupter: Entry | None
+    paid: int = 0
+
+
+def check_pairing(entries: list[Entry], reader: Reader) -> None:
+    ledger = Ledger(reader)
+    for this_round in _rounds(entries):
+        ledger.settle(this_round)
+    ledger.close()
+
+
+def _rounds(entries: list[Entry]) -> Iterator[Round]:
+    opener: Entry | None = None
+    holders: list[Entry] = []
+    for entry in entries:
+        if entry.role == RESULTS:
+            holders.append(entry)
+            continue
+        if holders or (opener and opener.calls):
+            yield Round(opener, holders, entry)
+            holders = []
+        opener = entry
+    if holders:
+        yield Round(opener, holders, None)
+
+
+class Ledger:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.debts: list[Debt] = []
+        self.owed: dict[str, Debt] = {}
+        self.answered: dict[str, Entry] = {}
+        self.running: set[str] = set()
+        self.answered_early: Entry | None = None
+        self.previous = Round(None, [], None)
+
+    def settle(self, this: Round) -> None:
+        opener = this.opener
+        answers = [Answer(result, entry) for entry in this.holders for result in entry.results]
+        answers = self._without_updates(answers)
+        if (opener and opener.is_garbled) or any(entry.is_garbled for entry in this.holders):
+            self._excuse(this)
+        elif not (opener is self.answered_early and opener and not answers):
+            self._judge(this, answers)
+        self.previous = this
+
+    def close(self) -> None:
+        for debt in self.debts:
+            if debt.paid < len(debt.calls):
+                calls = [call for call in debt.calls if not call.id or call.id in self.owed]
+                calls = calls[: len(debt.calls) - debt.paid] or debt.calls
+                names = listed([_describe(call) for call in calls])
+                debt.caller.blame(
+                    "result-missing", calls=names, them="it" if len(calls) == 1 else "them"
+                )
+
+    def _judge(self, this: Round, answers: list[Answer]) -> None:
+        opener = this.opener
+        calls = opener.calls if opener else ()
+        stale = self._stale(this, answers) if len(answers) > len(calls) else {}
+        found = match(calls, [answer for answer in answers if id(answer) not in stale])
+        self._check_pairs(this, found)
+        strays = [answer for answer in found.strays if not self._pays_a_debt(this, answer)]
+        waiting = found.unanswered
+        if stale:
+            copy = next(answer for answer in answers if id(answer) in stale)
+            _blame(this, copy.entry, "result-duplicated", first=stale[id(copy)].index)
+        if strays:
+            self._blame_stray(this, strays[0], waiting)
+            waiting = waiting[len(strays) :]
+        if opener and calls:
+            waiting = self._without_repeats(this, opener, waiting)
+            if waiting and not (this.follower and this.follower.is_garbled):
+                self._lend(Debt(opener, waiting, this.follower), this)
+
+    def _without_updates(self, answers: list[Answer]) -> list[Answer]:
+        """Leave out the further results of calls that an interim result kept open."""
+        kept = []
+        for answer in answers:
+            if answer.result.id not in self.running:
+                kept.append(answer)
+            if answer.result.interim:
+                self.running.add(answer.result.id)
+            else:
+                self.running.discard(answer.result.id)
+        return kept
+
+    def _excuse(self, this: Round) -> None:
+        """A message of this round is already blamed, and hides how the rest fits together."""
+        for entry in this.holders:
+            if this.opener and this.opener.is_blamed_for("mixed-formats"):
+                entry.findings = ()
+            for result in entry.results:
+                self._pays_a_debt(this, Answer(result, entry))
+            entry.is_explained = True
+
+    def _stale(self, this: Round, answers: list[Answer]) -> dict[int, Entry]:
+        """Surplus results with no id that copy an earlier one, and where the original is."""
+        if self.reader.result_id_key or (self.debts and self._is_recent(self.debts[-1])):
+            return {}
+        seen = {fingerprint(r): entry for entry in self.previous.holders for r in entry.results}
+        surplus = len(answers) - len(this.opener.calls if this.opener else ())
+        if surplus == len(answers) and this.opener and this.opener.role == ASSISTANT:
+            seen = seen if this.opener.text else {}
+        stale: dict[int, Entry] = {}
+        for answer in answers:
+            key = fingerprint(answer.result)
+            if key in seen and len(stale) < surplus and not answer.result.id:
+                stale[id(answer)] = seen[key]
+            seen.setdefault(key, answer.entry)
+        return stale
+
+    def _check_pairs(self, this: Round, found: Match) -> None:
+        calls = this.opener.calls if this.opener else ()
+        key = self.reader.result_id_key
+        for place, (result, entry) in found.pairs:
+            call = calls[place]
+            if call.id:
+                self.answered[call.id] = entry
+            if entry.findings and not entry.is_blamed_for("result-wrong-type"):
+                continue
+            if key and call.id and not result.id:
+                entry.blame("result-id-missing", key=quoted(key))
+            elif result.name and result.name != call.name:
+                _blame_mismatch(this, entry, "name", result.name, call.name)
+        if self.reader.results_share_a_message and len(this.holders) > 1:
+            holders = sorted(
+                {answer.entry.index: answer.entry for _, answer in found.pairs}.items()
+            )
+            if len(holders) > 1:
+                _blame(this, holders[1][1], "results-split")
+        elif self.reader.form == "gemini" and not found.strays:
+            places = [place for place, _ in found.pairs]
+            if places != sorted(places) and not this.holders[0].findings:
+                this.holders[0].blame("results-out-of-order")
+
+    def _pays_a_debt(self, this: Round, answer: Answer) -> bool:
+        debt = self.owed.pop(answer.result.id, None)
+        if debt is None and not answer.result.id and self.debts:
+            debt = next(filter(self._is_open, self.debts[-1:]), None)
+        if debt is None or debt.interrupter is None:
+            return False
+        if not debt.paid and not debt.interrupter.is_blamed_for("calls-split"):
+            self._blame_interrupter(debt, debt.interrupter)
+        debt.paid += 1
+        answer.entry.is_explained = True
+        if not answer.result.id and debt.paid == len(debt.calls):
+            self.debts.pop()
+        return True
+
+    def _is_open(self, debt: Debt) -> bool:
+        return debt.paid < len(debt.calls)
+
+    def _is_recent(self, debt: Debt) -> bool:
+        return debt.caller is self.previous.opener and self._is_open(debt)
+
+    def _blame_interrupter(self, debt: Debt, interrupter: Entry) -> None:
+        code = "calls-split" if interrupter.calls else "message-between"
+        interrupter.blame(code, call=debt.caller.index)
+        interrupter.is_explained = True
+
+    def _blame_stray(self, this: Round, stray: Answer, waiting: list[Call]) -> None:
+        (result, entry), opener, follower = stray, this.opener, this.follower
+        has_lost_calls = opener and opener.role == ASSISTANT and not opener.calls
+        if waiting:
+            key = "id" if result.id and waiting[0].id else "name"
+            _blame_mismatch(this, entry, key, getattr(result, key), getattr(waiting[0], key))
+        elif result.id in self.answered and not (has_lost_calls and opener and opener.is_empty):
+            _blame(this, entry, "result-duplicated", first=self.answered[result.id].index)
+        elif follower and not (opener and opener.calls) and _comes_early(stray, follower):
+            _blame(this, entry, "result-before-call", call=follower.index)
+            self.answered_early, follower.is_explained = follower, True
+        elif opener and has_lost_calls:
+            _blame(this, opener, "calls-dropped", advice=self.reader.storing_calls)
+        else:
+            _blame(this, entry, "orphan-result")
+
+    def _without_repeats(self, this: Round, opener: Entry, waiting: list[Call]) -> list[Call]:
+        """Blame a reply that was stored again, and return the calls that really lack a result."""
+        earlier = self.previous.opener
+        debt = self.debts[-1] if self.debts and self._is_recent(self.debts[-1]) else None
+        if not (waiting or debt) or earlier is None or self.previous.follower is not opener:
+            return waiting
+        is_copy = not without(earlier.calls, opener.calls)
+        if not (earlier.calls and is_copy and (debt or this.holders or earlier.calls[0].id)):
+            return waiting
+        left = without(waiting, without(earlier.calls, debt.calls if debt else ()))
+        if debt:
+            self.debts.pop()
+            for call in debt.calls:
+                self.owed.pop(call.id, None)
+        elif len(left) == len(waiting):
+            return waiting
+        if not earlier.is_blamed_for("calls-repeated"):
+            _blame(this, opener, "calls-repeated", call=earlier.index)
+        return left
+
+    def _lend(self, debt: Debt, this: Round) -> None:
+        self.debts.append(debt)
+        self.owed.update((call.id, debt) for call in debt.calls if call.id)
+        for entry in (debt.caller, *this.holders, debt.interrupter):
+            if entry:
+                entry.is_explained = True
+
+
+def _comes_early(stray: Answer, follower: Entry) -> bool:
+    return not match(follower.calls, [stray]).strays
+
+
+def _describe(call: Call) -> str:
+    return f"{quoted(call.name)} (id {quoted(call.id)})" if call.id else quoted(call.name)
+
+
+def _blame_mismatch(this: Round, entry: Entry, key: str, found: str, wanted: str) -> None:
+    if not any(holder.is_blamed_for("result-mismatch") for holder in this.holders):
+        _blame(this, entry, "result-mismatch", key=key, found=quoted(found), wanted=quoted(wanted))
+
+
+def _blame(this: Round, culprit: Entry, code: str, **details: object) -> None:
+    culprit.blame(code, **details)
+    for entry in (culprit, *this.holders):
+        entry.is_explained = True

@@ -55,7 +55,8 @@ def _stores(message: Any, reply: Reply) -> bool:
 
 def _show_call(number: int, call: Call, before: Call | None) -> View:
     verb = "sent" if call.reply else "tried to send"
-    sent = show(call.sent, title=f"Call {number} {verb}", resent=count_resent(call.sent, before))
+    resent = count_resent(call.sent, before)
+    sent = show(call.sent, title=f"Call {number} {verb}", resent=resent, total=False)
     outcome = _show_reply(call.reply) if call.reply else _show_error(call.error or "none so far")
     return View(sent.html + outcome.html, markup.printable(f"{sent.text}\n{outcome.text}"))
 

@@ -22,9 +22,10 @@ INK, PAPER = "#2b2f33", "#fbfbfa"
 PIXELS_AN_INCH = 96
 
 STYLE: dict[Any, Any] = {
-    "figure.figsize": (7.5, 3.5),
+    "figure.figsize": (8, 3.7),
     "figure.dpi": PIXELS_AN_INCH,
-    "figure.constrained_layout.use": True,
+    "figure.constrained_layout.w_pad": 0.12,
+    "figure.constrained_layout.h_pad": 0.1,
     "figure.facecolor": PAPER,
     "axes.facecolor": PAPER,
     "axes.prop_cycle": matplotlib.rcsetup.cycler(color=[BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY]),
@@ -45,9 +46,11 @@ STYLE: dict[Any, Any] = {
     "lines.linewidth": 2,
     "lines.markersize": 4.5,
 }
+# Saving gives a figure with no layout the default one, which would double the cost of a redraw.
+FIXED_MARGINS = STYLE | {"figure.constrained_layout.use": False, "figure.autolayout": False}
 
 RESENT: dict[str, Any] = {"label": "resent", "facecolor": BLUE}
-NEW: dict[str, Any] = {"label": "new", "facecolor": ORANGE}
+NEW: dict[str, Any] = {"label": "new (on top)", "facecolor": ORANGE}
 
 # JupyterLab ignores an image's alt text, and nbval would compare every byte of a picture set in
 # HTML. So the picture is an output of its own, and its caption hands the text over.
@@ -61,6 +64,7 @@ _HAND_OVER_ALT = (
 def use_course_style() -> None:
     """Give every later matplotlib plot the course's size, palette and background."""
     matplotlib.rcParams.update(STYLE)
+    matplotlib.rcParams["figure.constrained_layout.use"] = True
 
 
 def show_chart(figure: Figure, alt: str) -> None:
@@ -111,7 +115,7 @@ def _keep_dollars(axes: Axes) -> None:
 
 def png_base64(figure: Figure, scale: float, compression: int = 6) -> str:
     png = io.BytesIO()
-    with matplotlib.rc_context(STYLE):
+    with matplotlib.rc_context(FIXED_MARGINS):
         options = {"compress_level": compression}
         figure.savefig(png, format="png", dpi=PIXELS_AN_INCH * scale, pil_kwargs=options)
     return base64.b64encode(png.getvalue()).decode("ascii")
@@ -151,12 +155,12 @@ def token_chart(usages: Iterable[Usage], lengths: Sequence[int] | None = None) -
     resent, new = split_resent(usages)
     turns = range(1, len(new) + 1)
     with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=None if lengths is None else (9, 3.5))
+        figure = Figure(figsize=None if lengths is None else (9.2, 3.7), layout="constrained")
         axes = figure.add_subplot() if lengths is None else figure.add_subplot(1, 3, (1, 2))
         axes.bar(turns, resent, **RESENT)
-        axes.bar(turns, new, bottom=resent, hatch="////", edgecolor=PAPER, linewidth=0, **NEW)
+        axes.bar(turns, new, bottom=resent, **NEW)
         axes.use_sticky_edges = False
-        axes.set_ylim(bottom=0)
+        axes.set(xlim=(0.3, len(new) + 0.7), ylim=(0, None))
         if new:
             axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0)
         label_axes(axes, "turn", "input tokens")
@@ -178,7 +182,7 @@ def curves_chart(
 ) -> Figure:
     """A line for each list of numbers, from 1 along the x axis, and a level line at `limit`."""
     with matplotlib.rc_context(STYLE):
-        figure = Figure()
+        figure = Figure(layout="constrained")
         axes = figure.add_subplot()
         for numbers, marker in zip(map(list, curves.values()), cycle("os^DvPX")):
             every = max(1, len(numbers) // 20)
@@ -189,7 +193,7 @@ def curves_chart(
             labels.append(limit_label or f"limit: {limit:,}")
         axes.update_datalim([(1, 0)])
         axes.autoscale_view()
-        if all(min(line.get_ydata(), default=0) >= 0 for line in axes.lines):
+        if axes.dataLim.y0 >= 0:
             axes.set_ylim(bottom=0)
         if len(labels) > 3:
             axes.legend(axes.lines, labels, loc="upper left", bbox_to_anchor=(1, 1))

@@ -11,7 +11,7 @@ from goldfish.errors import GoldfishError
 from goldfish.shape import Messages, snapshot
 from goldfish.views.charts import curves_chart, live_image
 from goldfish.views.chat_turn import Turn, take_turn
-from goldfish.views.interactive import Interactive, html_box
+from goldfish.views.interactive import Interactive, html_box, require_messages
 from goldfish.views.markup import View, escape, muted, panel
 from goldfish.views.notebook import waiting
 from goldfish.views.picture import show, text_html
@@ -34,6 +34,8 @@ class Chat(Interactive):
     ) -> None:
         if not callable(policy):
             raise GoldfishError("Pass the policy function itself, with no brackets after its name.")
+        if messages:
+            require_messages(messages, "chat_widget")
         self._llm, self._policy, self._budget, self._tools = llm, policy, budget, tools
         self.messages: Messages = snapshot(messages or [])
         self.input_tokens: list[int] = []
@@ -49,8 +51,8 @@ class Chat(Interactive):
         )
         self.stop = ipywidgets.Button(description="Stop", disabled=True, layout={"width": "80px"})
         self.status = html_box(muted(repr(llm)))
-        self.picture = html_box(flex="3 1 460px", min_width="0")
-        self.chart = html_box(flex="0 0 340px")
+        self.picture = html_box(flex="3 1 420px", min_width="0")
+        self.chart = html_box(flex="0 0 340px", margin="8px 0 0 12px")
         self.box.on_msg(self._on_box_event)
         self.send.on_click(self._start)
         self.stop.on_click(self._stop)
@@ -147,7 +149,7 @@ class Chat(Interactive):
         self.chart.value = live_image(figure, alt)
 
     def still(self) -> View:
-        text = "Run this cell to chat on this policy, with the list and the token curve beside you."
+        text = "Run this cell to chat on this policy, with the list and the token curve beside it."
         picture = self._list()
         return View(panel(escape(text)) + picture.html, f"{text}\n{picture.text}")
 

@@ -51,8 +51,7 @@ def _unless(stopped: threading.Event) -> None:
 
 def _answer(call: ToolCall, tools: Any) -> Message:
     if not isinstance(tools, Mapping):
-        listed = [tools] if callable(tools) else tools or ()
-        tools = {getattr(tool, "__name__", None): tool for tool in listed}
+        tools = {getattr(tool, "__name__", None): tool for tool in tools or ()}
     try:
         if call.name not in tools:
             raise LookupError(f"there is no tool called {call.name}")

@@ -80,9 +80,9 @@ class _CostPlot:
     """One figure whose shapes are moved, with fixed margins: far quicker than a new figure."""
 
     def __init__(self) -> None:
-        with matplotlib.rc_context(charts.STYLE):
-            self.figure = Figure(figsize=(8.8, 3), layout="none")
-            margins = {"left": 0.11, "right": 0.98, "bottom": 0.17, "top": 0.93, "wspace": 0.36}
+        with matplotlib.rc_context(charts.FIXED_MARGINS):
+            self.figure = Figure(figsize=(9.2, 3.1))
+            margins = {"left": 0.11, "right": 0.97, "bottom": 0.18, "top": 0.93, "wspace": 0.36}
             self._each, self._total = self.figure.subplots(1, 2, gridspec_kw=margins)
             self._new = self._each.stairs([0], fill=True, **charts.NEW)
             self._resent = self._each.stairs([0], fill=True, **charts.RESENT)

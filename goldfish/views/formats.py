@@ -21,9 +21,9 @@ PROVIDER_NAMES = {
     "anthropic": "Anthropic",
     "gemini": "Gemini",
 }
-NEUTRAL = "the course"
+NEUTRAL = "Our shape"
 MOST_MESSAGES = 60
-LINE_WIDTH = 56
+LINE_WIDTH = 55
 
 # What one message becomes: wire messages, or one dict of request fields that has no role.
 Pieces = list[dict[str, Any]]
@@ -44,7 +44,11 @@ def translate_each(messages: Messages, provider: str) -> list[Pieces]:
 def compact_json(value: Any, indent: str = "", taken: int = 0) -> str:
     """JSON in which whatever fits on one line stays on one line."""
     line = json.dumps(value, ensure_ascii=False, default=lambda odd: f"<{type(odd).__name__}>")
-    if not isinstance(value, dict | list) or len(indent) + taken + len(line) < LINE_WIDTH:
+    if (
+        not isinstance(value, dict | list)
+        or len(indent) + taken + len(line) < LINE_WIDTH
+        or not value
+    ):
         return shorten(line, 400) if len(line) > 400 else line
     inner = indent + "  "
     if isinstance(value, list):
@@ -69,7 +73,7 @@ def _outline(piece: dict[str, Any]) -> tuple[str, list[str]]:
 
 def _outline_html(pieces: Pieces) -> str:
     lines = [
-        " ".join([role_badge(role) if role else muted("its own field:"), *map(code, names)])
+        "<br>".join([role_badge(role) if role else muted("its own field:"), *map(code, names)])
         for role, names in map(_outline, pieces)
     ]
     return "<br>".join(lines) or muted("left out")
@@ -135,6 +139,7 @@ class WireFormats(Interactive):
     def _detail(self) -> View:
         index = self.picker.value
         ours, *theirs = (_json_card(name, column[index]) for name, column in self._columns.items())
+        ours = View(f'<div style="margin-right:24px">{ours.html}</div>', ours.text)
         views = [ours, markup.side_by_side(*theirs[:2]), markup.side_by_side(*theirs[2:])]
         return View("".join(view.html for view in views), "\n\n".join(view.text for view in views))
 
@@ -146,7 +151,7 @@ class WireFormats(Interactive):
         heading = f"Message {self.picker.value} in each format."
         hint = f"<p><strong>{heading}</strong> {muted('Run this cell to pick another.')}</p>"
         return View(
-            f'<div style="max-width:940px">{overview.html}{hint}{detail.html}</div>',
+            f'<div style="max-width:892px">{overview.html}{hint}{detail.html}</div>',
             markup.printable(f"{overview.text}\n\n{heading}\n{detail.text}"),
         )
 

@@ -15,7 +15,7 @@ class Interactive(ABC):
     """A widget, shown as its `still()` view wherever widgets cannot run."""
 
     def __init__(self, *children: ipywidgets.Widget) -> None:
-        self.widget = ipywidgets.VBox(children, layout={"max_width": "960px"})
+        self.widget = ipywidgets.VBox(children, layout={"max_width": "900px"})
 
     @abstractmethod
     def still(self) -> View:

@@ -19,7 +19,12 @@ ROLE_COLOURS = {
     "tool": markup.PINK,
 }
 LINK_COLOURS = [markup.SKY, markup.ORANGE, markup.PINK, markup.GREEN]
-COLUMNS = {"#": "width:26px", "role": "width:84px", "content": "", "≈ tokens": "width:54px"}
+COLUMNS = {
+    "#": "width:26px",
+    "role": "width:84px",
+    "content": "",
+    "≈ tokens": "width:58px;padding-left:0;text-align:right;white-space:nowrap",
+}
 
 LONGEST_TEXT = 4000
 MOST_ENDS = 20
@@ -66,12 +71,14 @@ def show(
     resent: int = 0,
     dropped: Iterable[int] = (),
     max_rows: int = 30,
+    total: bool = True,
 ) -> View:
     """A picture of `messages`, however malformed.
 
     `fault` is the index of a message to mark with `note`. The first `resent` messages are marked
     as resent and the rest as new. `dropped` holds the indexes that the model no longer sees.
     A list longer than `max_rows` is folded, around its two ends and whatever is marked.
+    `total=False` leaves out the estimate for the whole list, where the real count is at hand.
     """
     if not isinstance(messages, list | tuple):
         text = f"Not a list, but {type(messages).__name__}: {shorten(describe(messages))} {note}"
@@ -80,7 +87,7 @@ def show(
     at_fault = fault % len(rows) if fault is not None and -len(rows) <= fault < len(rows) else None
     marks = Marks(len(rows), at_fault, note, resent, frozenset(dropped))
     parts = _parts(rows, marks, max_rows)
-    summary = _summary(rows, marks, count_tokens(list(messages)))
+    summary = _summary(rows, marks, count_tokens(list(messages)) if total else None)
     html = markup.table(COLUMNS, "".join(part.html for part in parts)) if rows else ""
     lines = [f"{title}: {summary}" if title else summary, *(part.text for part in parts)]
     if note and at_fault is None:
@@ -108,10 +115,12 @@ def _lines(text: str) -> str:
     return escape(text).replace("\n", "<br>")
 
 
-def _summary(rows: list[Row], marks: Marks, tokens: int) -> str:
+def _summary(rows: list[Row], marks: Marks, tokens: int | None) -> str:
     if not rows:
         return "an empty list"
-    summary = f"{plural(len(rows), 'message')}, about {tokens:,} tokens (estimated)"
+    summary = plural(len(rows), "message")
+    if tokens is not None:
+        summary += f", an estimated {tokens:,} tokens with overheads"
     statuses = [marks.status(row) for row in rows]
     counts = [f"{statuses.count(name):,} {name}" for name in dict.fromkeys(statuses) if name]
     return f"{summary}; {', '.join(counts)}" if counts else summary
@@ -187,10 +196,11 @@ def _end_html(end: End, marks: Marks) -> str:
     body = code(shorten(end.text)) if end.is_call else text_html(end.text)
     where = f"<strong>{escape(link)}</strong>" if broken else muted(link)
     identity = muted(f"id {shorten(end.id, 40) or 'missing'}")
+    below = "" if end.index in marks.dropped else f"<div>{identity} &nbsp;{where}</div>"
     edge = f"border-left:3px {'dashed' if broken else 'solid'} {colour}"
     return (
         f'<div style="{edge};padding-left:8px;margin:2px 0 5px">{badge(_end_name(end), colour)} '
-        f"{body}<div>{identity} &nbsp;{where}</div></div>"
+        f"{body}{below}</div>"
     )
 
 

@@ -28,7 +28,14 @@ class Prediction(Interactive):
         self.feedback = html_box()
         # The words stand beside their button, since a button cuts a long label short.
         rows = [
-            ipywidgets.HBox([button, html_box(prose(text), flex="1")])
+            ipywidgets.HBox(
+                [
+                    button,
+                    html_box(
+                        f'<div style="line-height:1.5;padding:4px 0">{prose(text)}</div>', flex="1"
+                    ),
+                ]
+            )
             for button, text in zip(self.buttons, choices, strict=True)
         ]
         super().__init__(html_box(panel(self._heading())), *rows, self.feedback)
@@ -51,12 +58,12 @@ class Prediction(Interactive):
         for position, button in enumerate(self.buttons):
             button.button_style = "primary" if position == index else ""
         right = index == self._answer
-        verdict = "✓ Yes." if right else f"Not {ascii_uppercase[index]}."
+        verdict = "✓ Right." if right else f"✗ Not {ascii_uppercase[index]}."
         html = f"<strong>{verdict}</strong> {self._reveal()}"
         self.feedback.value = panel(html, "good" if right else "neutral")
 
     def _reveal(self) -> str:
-        return f"The answer is {prose(self._choices[self._answer])}<br>{prose(self._explanation)}"
+        return f"The answer is {ascii_uppercase[self._answer]}. {prose(self._explanation)}"
 
     def still(self) -> View:
         choices = "".join(f"<div>{prose(choice)}</div>" for choice in self._choices)

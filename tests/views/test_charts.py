@@ -1,0 +1,64 @@
+import matplotlib
+import pytest
+from matplotlib import pyplot
+from matplotlib.figure import Figure
+
+from goldfish import GoldfishError, Usage
+from goldfish.views import charts
+from tests.views.samples import HOSTILE, assert_stays_text
+
+USAGES = [Usage(30, 10), Usage(50, 20), Usage(60, 5)]
+
+
+def test_resent_is_the_turn_before_capped_at_this_one():
+    assert charts.split_resent(USAGES) == ([0, 40, 60], [30, 10, 0])
+
+
+def test_token_chart_stacks_new_on_resent_beside_the_lengths():
+    tokens, lengths = charts.token_chart(USAGES, [2, 4, 6]).axes
+    assert [bar.get_y() + bar.get_height() for bar in tokens.containers[1]] == [30, 50, 60]
+    assert [bar.get_height() for bar in tokens.containers[0]] == [0, 40, 60]
+    assert (tokens.get_xlabel(), tokens.get_ylabel()) == ("turn", "input tokens")
+    assert list(lengths.lines[0].get_ydata()) == [2, 4, 6]
+
+
+def test_curves_differ_by_marker_and_keep_their_labels():
+    curves = {"$\\nonsense$": [1, 2], "_hidden": [3]}
+    figure = charts.curves_chart(curves, "$\\nonsense$", limit=9, limit_label="budget")
+    figure.draw_without_rendering()
+    (axes,) = figure.axes
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == [*curves, "budget"]
+    assert axes.lines[0].get_marker() != axes.lines[1].get_marker()
+    assert axes.get_ylim()[0] == 0 and axes.get_ylim()[1] > 9
+
+
+@pytest.mark.filterwarnings("error")
+def test_charts_of_nothing_are_empty():
+    assert not charts.token_chart([]).axes[0].patches
+    assert not charts.curves_chart({}, "tokens").axes[0].lines
+
+
+def test_show_chart_gives_the_alt_text_to_every_reader_and_closes_the_figure(monkeypatch):
+    shown = []
+    monkeypatch.setattr(charts, "in_notebook", lambda: True)
+    monkeypatch.setattr("IPython.display.display", lambda data, **_: shown.append(data))
+    pyplot.switch_backend("agg")
+    figure, axes = pyplot.subplots()
+    axes.set_title("$\\nonsense$")
+    charts.show_chart(figure, HOSTILE)
+    picture, caption = shown
+    assert picture["text/plain"] == HOSTILE
+    assert picture["image/png"].startswith("iVBOR")
+    assert_stays_text(caption["text/html"])
+    assert not pyplot.get_fignums()
+
+
+def test_show_chart_refuses_axes():
+    with pytest.raises(GoldfishError, match="needs a figure, not Axes"):
+        charts.show_chart(Figure().subplots(), "A plot.")
+
+
+def test_the_course_style_is_opaque():
+    with matplotlib.rc_context({"figure.facecolor": "none"}):
+        charts.use_course_style()
+        assert Figure().get_facecolor()[3] == 1

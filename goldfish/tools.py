@@ -71,11 +71,7 @@ def _from_json(tool: Mapping[str, Any], name: Any) -> ToolSchema:
     parameters = next((tool[key] for key in SCHEMA_KEYS if key in tool), None)
     if parameters is None:
         parameters = bare if "properties" in bare else {}
-    if (
-        not isinstance(description, str)
-        or not isinstance(parameters, Mapping)
-        or parameters.get("type", "object") != "object"
-    ):
+    if not (isinstance(description, str) and _describes_an_object(parameters)):
         raise InvalidTool(
             f"The tool {name!r} needs text as its description, and as its parameters a schema"
             ' such as {"type": "object", "properties": {"city": {"type": "string"}}}.'
@@ -88,6 +84,14 @@ def _from_json(tool: Mapping[str, Any], name: Any) -> ToolSchema:
             ' Name types as text, such as "string" or "integer".'
         ) from None
     return {"name": name, "description": description, "parameters": json.loads(text)}
+
+
+def _describes_an_object(schema: Any) -> bool:
+    if not isinstance(schema, Mapping):
+        return False
+    if "type" in schema:
+        return bool(schema["type"] == "object")
+    return not schema or "properties" in schema
 
 
 def _from_function(function: Callable[..., Any], name: Any) -> ToolSchema:

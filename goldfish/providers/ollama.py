@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from goldfish.errors import ProviderError
 from goldfish.providers.base import Request
+from goldfish.providers.calls import opaque_data, read_call
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
+from goldfish.providers.tidy import tidy
 from goldfish.reply import Reply, Usage
-from goldfish.shape import Messages, ToolCall, snapshot
+from goldfish.shape import Messages, ToolCall
 
 if TYPE_CHECKING:
     import httpx
@@ -22,6 +24,7 @@ _NANOSECONDS = 1e9
 
 
 def to_provider(messages: Messages) -> dict[str, Any]:
+    messages = tidy(messages)
     translated: Messages = []
     for index, message in enumerate(messages):
         if message["role"] == "tool_results":
@@ -44,13 +47,11 @@ def to_provider(messages: Messages) -> dict[str, Any]:
 
 def _calling_message(text: str, calls: list[dict[str, Any]]) -> dict[str, Any]:
     wire_calls = [
-        {"id": c["id"], "function": {"name": c["name"], "arguments": snapshot(c["arguments"])}}
-        for c in calls
+        {"id": c["id"], "function": {"name": c["name"], "arguments": c["arguments"]}} for c in calls
     ]
     message = {"role": "assistant", "content": text, "tool_calls": wire_calls}
-    opaque = calls[0].get("opaque") or {}
-    if opaque.get("provider") == "ollama":
-        message["thinking"] = opaque["thinking"]
+    if thinking := opaque_data(calls[0], "ollama").get("thinking"):
+        message["thinking"] = thinking
     return message
 
 
@@ -81,10 +82,7 @@ def read_reply(chunks: Iterable[Chunk]) -> Reply:
 
 
 def _read_call(call: dict[str, Any]) -> ToolCall:
-    name, arguments = call["function"]["name"], call["function"].get("arguments") or {}
-    if isinstance(arguments, dict):
-        return ToolCall(id=call.get("id"), name=name, arguments=arguments)
-    return ToolCall(id=call.get("id"), name=name, arguments={}, invalid_arguments=str(arguments))
+    return read_call(call.get("id"), call["function"]["name"], call["function"].get("arguments"))
 
 
 @dataclass(frozen=True)

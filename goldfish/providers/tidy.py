@@ -10,14 +10,9 @@ from goldfish.shape import Message, Messages
 def tidy(messages: Messages) -> Messages:
     """A JSON-ready copy. Absent fields are filled in, and no mistake is repaired.
 
-    So a list sent with validate=False reaches the provider with its faults. Only what has no
-    translation at all, such as a message that is not a dict, is refused.
+    So a list sent with validate=False reaches the provider with its faults. What has no translation
+    at all, such as a message that is not a dict, raises TypeError for the rules to explain.
     """
-    if not isinstance(messages, list | tuple):
-        raise InvalidMessages(
-            f"The messages must be a list, not a {type(messages).__name__}. Write"
-            ' [{"role": "user", "content": "..."}].'
-        )
     return [_tidy_message(message, index) for index, message in enumerate(messages)]
 
 
@@ -42,17 +37,17 @@ def _is_empty_reply(message: Message) -> bool:
 
 def _tidy_message(message: Any, index: int) -> Message:
     try:
-        copy = _filled(_as_json(message), index, role="", content="")
+        copy: Message = _filled(_as_json(message), {"role": "", "content": ""})
     except RecursionError:
         raise InvalidMessages(
             f"messages[{index}] holds itself, or is nested too deeply to send. Flatten it.", index
         ) from None
-    if copy["role"] == "assistant":
-        calls = _listed(copy.get("tool_calls"))
-        copy["tool_calls"] = [_filled(call, index, id="", name="", arguments={}) for call in calls]
     if copy["role"] == "tool_results":
         results = _listed(copy.get("results"))
-        copy["results"] = [_filled(result, index, id="", content="") for result in results]
+        copy["results"] = [_filled(result, {"id": "", "content": ""}) for result in results]
+    calls = _listed(copy.get("tool_calls"))
+    if calls or copy["role"] == "assistant":
+        copy["tool_calls"] = [_filled(c, {"id": "", "name": "", "arguments": {}}) for c in calls]
     return copy
 
 
@@ -62,21 +57,20 @@ def _listed(value: Any) -> list[Any]:
     return [value] if value else []
 
 
-def _filled(item: Any, index: int, **defaults: Any) -> dict[str, Any]:
+def _filled(item: Any, defaults: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(item, dict):
-        raise InvalidMessages(
-            f"messages[{index}] cannot be translated: it has {item!r:.40} where a dict with"
-            f" the keys {', '.join(defaults)} belongs. Put that dict in its place.",
-            index,
-        )
-    return item | {key: value for key, value in defaults.items() if item.get(key) is None}
+        raise TypeError(f"expected a dict, not a {type(item).__name__}")
+    for key, value in defaults.items():
+        if item.get(key) is None:
+            item[key] = value
+    return item
 
 
 def _as_json(value: Any) -> Any:
-    if value is None or isinstance(value, str | int):
-        return value
     if isinstance(value, dict):
-        return {str(key): _as_json(item) for key, item in value.items()}
+        return {str(k): v if type(v) is str else _as_json(v) for k, v in value.items()}
     if isinstance(value, list | tuple):
         return [_as_json(item) for item in value]
+    if value is None or isinstance(value, str | int):
+        return value
     return value if isinstance(value, float) and math.isfinite(value) else str(value)

@@ -1,0 +1,62 @@
+"""Checks of a request body against the types in each provider's own SDK."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import anthropic.types
+import ollama._types
+import openai.types.chat
+from google.genai import types as gemini
+from pydantic import TypeAdapter
+
+OLLAMA_ROLES = ("system", "user", "assistant", "tool")
+
+adapter_for = cache(TypeAdapter)
+
+
+def conform(kind, value):
+    """Raise unless `value` has the type `kind`, with no unknown key at any depth."""
+    _exhaust(adapter_for(kind).validate_python(value, extra="forbid"))
+
+
+def _exhaust(value):
+    """Pydantic checks a field typed Iterable only as it is read."""
+    if isinstance(value, dict | list | Iterator):
+        for item in value.values() if isinstance(value, dict) else value:
+            _exhaust(item)
+
+
+def _check_ollama(body):
+    """The package's types lack ids and the truncation switches, so unknown keys must pass."""
+    ollama._types.ChatRequest.model_validate(body)
+    for message in body["messages"]:  # the request's own type lets any dict through
+        assert ollama.Message.model_validate(message).role in OLLAMA_ROLES
+
+
+def _check_openai(body):
+    conform(openai.types.chat.completion_create_params.CompletionCreateParams, body)
+
+
+def _check_anthropic(body):
+    typed = {key: value for key, value in body.items() if key != "temperature"}
+    conform(anthropic.types.message_create_params.MessageCreateParams, typed)
+
+
+def _check_gemini(body):
+    kinds = {
+        "contents": list[gemini.Content],
+        "systemInstruction": gemini.Content,
+        "system_instruction": gemini.Content,
+        "tools": list[gemini.Tool],
+        "generationConfig": gemini.GenerationConfig,
+    }
+    for key, value in body.items():
+        conform(kinds[key], value)
+
+
+CHECK_REQUEST = {
+    "ollama": _check_ollama,
+    "openai": _check_openai,
+    "anthropic": _check_anthropic,
+    "gemini": _check_gemini,
+}

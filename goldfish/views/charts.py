@@ -47,7 +47,7 @@ STYLE: dict[Any, Any] = {
     "lines.markersize": 4.5,
 }
 # Saving gives a figure with no layout the default one, which would double the cost of a redraw.
-FIXED_MARGINS = STYLE | {"figure.constrained_layout.use": False, "figure.autolayout": False}
+FIXED_MARGINS: Any = STYLE | {"figure.constrained_layout.use": False, "figure.autolayout": False}
 
 RESENT: dict[str, Any] = {"label": "resent", "facecolor": BLUE}
 NEW: dict[str, Any] = {"label": "new (on top)", "facecolor": ORANGE}

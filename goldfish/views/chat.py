@@ -20,8 +20,7 @@ from goldfish.views.picture import show, text_html
 class Chat(Interactive):
     """Type in `box` and press `send`, or call `ask`. `messages` changes only when a turn succeeds.
 
-    `send` works in the background so that `stop` can be pressed: JupyterLab runs a widget's
-    callbacks on a thread that interrupting the kernel does not reach.
+    `send` works in the background so that `stop` can be pressed while the model is busy.
     """
 
     def __init__(

@@ -89,7 +89,7 @@ def badge(text: str, colour: str = GREY) -> str:
 
 
 def muted(text: str) -> str:
-    return f'<span style="opacity:0.75;font-size:12px">{escape(text)}</span>'
+    return f'<small style="opacity:0.75;font-size:12px">{escape(text)}</small>'
 
 
 def code(text: str) -> str:

@@ -171,7 +171,7 @@ def _row_html(row: Row, marks: Marks) -> str:
         content = f'<del style="opacity:0.6">{content}</del>'
     if status:
         label = badge(status, markup.ORANGE) if status == "new" else muted(status)
-        content = f'<span style="float:right;margin-left:8px">{label} </span>{content}'
+        content = f'<div style="float:right;margin-left:8px">{label}</div>{content}'
     if row.index == marks.fault:
         background = tint(markup.RED, 0.14)
         content += f"<div><strong>✗ {escape(marks.note or 'The fault is here.')}</strong></div>"

@@ -45,6 +45,10 @@ def describe(value: Any) -> str:
     """Text as it is; anything else as a short repr with no address in it."""
     if isinstance(value, str):
         return value
+    return _short_repr(value)
+
+
+def _short_repr(value: Any) -> str:
     shown = _values.repr(value)
     return f"<{type(value).__name__}>" if " at 0x" in shown else shown
 
@@ -60,7 +64,7 @@ def call_text(call: Any) -> str:
         return describe(call)
     arguments = call.get("invalid_arguments") or call.get("arguments", {})
     if isinstance(arguments, dict):
-        pairs = (f"{describe(name)}={_values.repr(value)}" for name, value in arguments.items())
+        pairs = (f"{describe(name)}={_short_repr(value)}" for name, value in arguments.items())
         arguments = ", ".join(pairs)
     return f"{describe(call.get('name', '?'))}({describe(arguments)})"
 

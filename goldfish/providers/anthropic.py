@@ -5,7 +5,7 @@ from collections.abc import Generator
 from typing import Any
 
 from goldfish.providers.base import Adapter, Request, ToolSchema
-from goldfish.providers.calls import fitting_id, read_call
+from goldfish.providers.calls import fitting_id, read_call, rename_reused_ids
 from goldfish.providers.cloud import NO_USAGE, CloudAdapter, Json, without_none
 from goldfish.providers.thinking import keep_thinking, restore_thinking
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
@@ -26,6 +26,7 @@ def to_provider(messages: Messages, tools: list[Json] | None = None) -> Json:
     """`tools`, if given, only decides whether earlier thinking is still valid."""
     messages = tidy(messages)
     system, spoken = system_text(messages), dialogue(messages)
+    rename_reused_ids(spoken)
     wire = [_message(message) for message in spoken]
     restore_thinking(wire, spoken, system, tools)
     return {"system": system, "messages": wire} if system else {"messages": wire}

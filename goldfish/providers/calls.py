@@ -5,7 +5,7 @@ import json
 import re
 from typing import Any
 
-from goldfish.shape import ToolCall
+from goldfish.shape import Messages, ToolCall
 
 
 def read_call(call_id: str | None, name: str | None, arguments: Any) -> ToolCall:
@@ -29,6 +29,21 @@ def fitting_id(call_id: Any, allowed: re.Pattern[str]) -> str:
     if not text or allowed.fullmatch(text):
         return text
     return "call_" + hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:24]
+
+
+def rename_reused_ids(messages: Messages) -> None:
+    """In a tidied copy, give a new id to a call that shares one with an earlier reply's."""
+    earlier: set[str] = set()
+    renamed: dict[str, str] = {}
+    for index, message in enumerate(messages):
+        items = message["results"] if message["role"] == "tool_results" else []
+        if message["role"] == "assistant":
+            items = message["tool_calls"]
+            ids = {str(call["id"]) for call in items}
+            renamed = {old: f"{old}_again_{index}" for old in ids & earlier}
+            earlier |= ids
+        for item in items:
+            item["id"] = renamed.get(str(item["id"]), item["id"])
 
 
 def opaque_data(call: dict[str, Any], provider: str) -> dict[str, Any]:

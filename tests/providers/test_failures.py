@@ -108,12 +108,13 @@ def test_an_answer_that_is_not_the_providers(service, ask, answer):
     assert isinstance(failure(lambda: ask(llm, question())), ProviderError)
 
 
-def broken_stream(service, *ending, **headers):
+def broken_stream(service, *ending, timeout=30, **headers):
     """The pieces that came, and then the error, of a stream that stops after its first text."""
     _, events = ANSWERS[service.provider](Said("Snow in Oslo"))
     opening = events[: 3 if service.provider == "anthropic" else 1]
     status, body, *usual = event_stream(service.provider, [*opening, *ending])
-    stream = service.connect((status, body, dict(*usual, **headers))).stream(question())
+    llm = service.connect((status, body, dict(*usual, **headers)), timeout=timeout)
+    stream = llm.stream(question())
     assert next(stream) == "Snow i"
     return failure(lambda: list(stream))
 
@@ -131,6 +132,11 @@ def test_a_stream_that_stops_early_is_no_reply(service, headers):
 def test_an_error_in_mid_stream(service, status, label, kind):
     error = broken_stream(service, error_body(service.provider, status, f"Oh, {KEY}", label))
     assert (type(error), error.status) == (kind, status)
+
+
+def test_a_timeout_in_mid_stream(service):
+    left_waiting = {"Content-Length": 9999, "Connection": "keep-alive"}
+    assert isinstance(broken_stream(service, timeout=1, **left_waiting), ModelTimeout)
 
 
 def test_an_overflow_in_mid_stream(service):

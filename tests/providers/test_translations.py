@@ -168,6 +168,12 @@ def test_later_system_messages_join_the_first(provider):
     assert "One.\n\nTwo." in parts_of(to_provider(messages, provider))
 
 
+def test_anthropic_never_gets_one_id_twice():
+    fields = to_provider(FAILED_CALL + FAILED_CALL[2:] * 2, "anthropic")
+    ids = {part["id"] for part in parts_of(fields) if isinstance(part, dict) and "id" in part}
+    assert len(ids) == len(pairs("anthropic", fields)) == 3
+
+
 def test_translating_imports_no_sdk():
     script = (
         "import sys, goldfish\n"

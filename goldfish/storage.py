@@ -19,13 +19,17 @@ _TOO_LARGE = f"over the limit of {MAX_BYTES // 1_000_000} MB"
 _TOO_DEEP = f"nested more than {MAX_DEPTH} deep"
 
 
+def as_document(messages: Messages) -> dict[str, Any]:
+    return {"format": FORMAT, "version": VERSION, "messages": messages}
+
+
 def save(messages: Messages, path: str | os.PathLike[str]) -> None:
     """Write the list to `path`. If anything goes wrong, a file already there stays as it was."""
     path = _as_path(path, "save(messages, path)")
     if path.suffix in (".ipynb", ".py"):
         raise GoldfishError(f"Nothing was saved: {path} is a name for code. End it with .json.")
     refuse_errors(messages, sending=False, lead="Nothing was saved.")
-    document = {"format": FORMAT, "version": VERSION, "messages": messages}
+    document = as_document(messages)
     try:
         text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:

@@ -41,7 +41,7 @@ def count_tokens(messages: Messages) -> int:
     may supply a system prompt where the list has none.
     """
     if isinstance(messages, str | dict):
-        messages = [messages]  # type: ignore[list-item]
+        messages = [messages]
     if not messages:
         return 0
     has_system = isinstance(messages[0], dict) and messages[0].get("role") == "system"

@@ -9,6 +9,8 @@ from goldfish.comparison.script import Fact, Script
 from goldfish.shape import Messages
 
 REPLY_TOKENS = 40
+# Asked bluntly, the small model copies the list's tool calls, which would flatter shorter lists.
+ASKING = "Look back through our conversation and answer in plain words, without calling a tool. "
 
 
 @dataclass
@@ -48,7 +50,8 @@ def play(
     outcome.total_tokens += outcome.summariser_tokens
 
     for fact in script.facts:  # each is asked as if it were the next turn, so none helps another
-        asked = policy(summariser, messages + [{"role": "user", "content": fact.question}], budget)
+        question = {"role": "user", "content": ASKING + fact.question}
+        asked = policy(summariser, [*messages, question], budget)
         outcome.answers[fact] = llm.send(asked, max_tokens=REPLY_TOKENS).text
         on_step()
     return outcome

@@ -7,11 +7,12 @@ from typing import Any
 from goldfish.providers.base import Adapter, Request, ToolSchema
 from goldfish.providers.calls import fitting_id, read_call, rename_reused_ids
 from goldfish.providers.cloud import NO_USAGE, CloudAdapter, Json, without_none
+from goldfish.providers.results import results_in_call_order
 from goldfish.providers.thinking import keep_thinking, restore_thinking
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
 from goldfish.providers.vendor import Vendor
 from goldfish.reply import Finish, Reply, Usage
-from goldfish.shape import Message, Messages
+from goldfish.shape import Messages
 
 ALLOWED_ID = re.compile(r"[a-zA-Z0-9_-]+")
 DEFAULT_MAX_TOKENS = 16_000  # a cap is required, and thinking counts against it
@@ -27,14 +28,17 @@ def to_provider(messages: Messages, tools: list[Json] | None = None) -> Json:
     messages = tidy(messages)
     system, spoken = system_text(messages), dialogue(messages)
     rename_reused_ids(spoken)
-    wire = [_message(message) for message in spoken]
+    wire = [_message(spoken, index) for index in range(len(spoken))]
     restore_thinking(wire, spoken, system, tools)
     return {"system": system, "messages": wire} if system else {"messages": wire}
 
 
-def _message(message: Message) -> Json:
+def _message(messages: Messages, index: int) -> Json:
+    message = messages[index]
     if message["role"] == "tool_results":
-        return {"role": "user", "content": [_result(result) for result in message["results"]]}
+        # Anthropic takes any order, but a compatible server may pair them by position.
+        results = [_result(result) for _, result in results_in_call_order(messages, index)]
+        return {"role": "user", "content": results}
     if message["role"] == "assistant" and message["tool_calls"]:
         text = [{"type": "text", "text": message["content"]}] if has_text(message) else []
         return {"role": "assistant", "content": text + [_call(c) for c in message["tool_calls"]]}
@@ -115,7 +119,7 @@ class AnthropicAdapter(CloudAdapter):
             for block in blocks
             if block["type"] == "tool_use"
         ]
-        said = _message({"role": "assistant", "content": text, "tool_calls": calls})
+        said = _message([{"role": "assistant", "content": text, "tool_calls": calls}], 0)
         if calls and (opaque := keep_thinking(blocks, said, body)):
             calls[0]["opaque"] = opaque
         finish = FINISHES.get(answer.get("stop_reason", ""), "stop")

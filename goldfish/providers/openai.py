@@ -8,7 +8,7 @@ from typing import Any
 from goldfish.providers.base import Adapter, Request
 from goldfish.providers.calls import fitting_id, read_call
 from goldfish.providers.cloud import NO_USAGE, CloudAdapter, Json, without_none
-from goldfish.providers.results import text_with_error_flag
+from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
 from goldfish.providers.vendor import Vendor
 from goldfish.reply import Finish, Reply, Usage
@@ -19,12 +19,13 @@ FINISHES: dict[str, Finish] = {"length": "length", "content_filter": "refusal"}
 
 
 def to_provider(messages: Messages) -> Json:
-    wire = []
-    for message in tidy(messages):
+    messages, wire = tidy(messages), []
+    for index, message in enumerate(messages):
         if message["role"] == "assistant":
             wire.append(_assistant(message))
         elif message["role"] == "tool_results":
-            wire.extend(_result(result) for result in message["results"])
+            # OpenAI takes any order, but a compatible server may pair them by position.
+            wire.extend(_result(result) for _, result in results_in_call_order(messages, index))
         elif message["role"] in ("system", "user"):
             wire.append({"role": message["role"], "content": message["content"]})
         else:

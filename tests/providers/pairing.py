@@ -62,6 +62,6 @@ def _gemini(body):
 
 
 def pairs(provider, body):
-    """Sorted, and it fails on a request that breaks one of the provider's known rules."""
+    """In the order sent. It fails on a request that breaks one of the provider's known rules."""
     read = {"ollama": _ollama, "openai": _openai, "anthropic": _anthropic, "gemini": _gemini}
-    return sorted(read[provider](body), key=lambda pair: json.dumps(pair, sort_keys=True))
+    return list(read[provider](body))

@@ -29,7 +29,7 @@ def test_a_tool_loop_carries_on_at_another_provider(start, first, second):
     service = start(second)
     service.connect(Said("Done.")).send(question() + answered(reply), TOOLS)
     [body] = service.bodies
-    assert pairs(second, body) == [({"city": "Cairo"}, "sun"), ({"city": "Oslo"}, "snow")]
+    assert pairs(second, body) == [({"city": "Oslo"}, "snow"), ({"city": "Cairo"}, "sun")]
     assert SIGNATURE not in json.dumps(body)
     assert json.dumps(body).count("skip_thought_signature_validator") == (second == "gemini")
 

@@ -16,7 +16,7 @@ from tests.providers.pairing import pairs
 from tests.providers.sdk_types import CHECK_REQUEST, adapter_for
 from tests.providers.service import ALL, CLOUD, KEY, answered, both_cities, get_weather, question
 
-EACH_CITYS_OWN = [({"city": "Cairo"}, "sun"), ({"city": "Oslo"}, "snow")]
+EACH_CITYS_OWN = [({"city": "Oslo"}, "snow"), ({"city": "Cairo"}, "sun")]
 
 
 def test_a_plain_reply(service, ask):

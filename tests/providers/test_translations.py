@@ -98,9 +98,8 @@ def test_a_valid_list_keeps_its_meaning_and_is_left_alone(provider, messages, pr
     )
     strings = (part for part in parts_of(fields) if isinstance(part, str))
     assert all(m["content"] in strings for m in messages if m.get("content"))  # and in order
-    arguments = {call["id"]: call["arguments"] for call in calls}
-    expected = [(arguments[r["id"]], "Error: " * r["is_error"] + r["content"]) for r in results]
-    assert pairs(provider, fields) == sorted(expected, key=lambda p: json.dumps(p, sort_keys=True))
+    said = {r["id"]: "Error: " * r["is_error"] + r["content"] for r in results}
+    assert pairs(provider, fields) == [(call["arguments"], said[call["id"]]) for call in calls]
 
 
 @given(messages=conversations(max_turns=3), data=st.data())

@@ -164,6 +164,16 @@ def one_build_at_a_time() -> Iterator[None]:
         yield
 
 
+def hand_over(words: list[str]) -> int:
+    # -P keeps a learner's own files, in the current folder, from hiding the course's modules.
+    command = [str(env_python()), "-P", "-m", "classroom", *words]
+    if not WINDOWS:
+        os.execve(command[0], command, activated())
+    process = subprocess.Popen(command, env=activated())
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to answer
+    return process.wait()
+
+
 def main(words: list[str]) -> int:
     try:
         with one_build_at_a_time():
@@ -176,13 +186,7 @@ def main(words: list[str]) -> int:
     except KeyboardInterrupt:
         say("Interrupted. The same command will finish the job.")
         return 130
-    # -P keeps a learner's own files, in the current folder, from hiding the course's modules.
-    command = [str(env_python()), "-P", "-m", "classroom", *words]
-    if not WINDOWS:
-        os.execve(command[0], command, activated())
-    process = subprocess.Popen(command, env=activated())
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command to answer
-    return process.wait()
+    return hand_over(words)
 
 
 if __name__ == "__main__":

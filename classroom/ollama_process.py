@@ -33,6 +33,12 @@ def has_models_on_disk() -> bool:
     return any(path.is_file() for path in (models_folder() / "manifests").glob("*/*/*/*"))
 
 
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
 def can_start(url: str, problem: SetupError) -> bool:
     """Whether starting Ollama at `url` would cure the problem."""
     parts = urlsplit(url)
@@ -60,9 +66,7 @@ def some_server() -> AbstractContextManager[str]:
 @contextmanager
 def private_server(models_dir: str | Path | None = None) -> Iterator[str]:
     """The URL of a new server on a free loopback port."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        url = f"http://127.0.0.1:{probe.getsockname()[1]}"
+    url = f"http://127.0.0.1:{free_port()}"
     # A server that prunes as it starts throws away what an interrupted download had fetched.
     settings = {"OLLAMA_NOPRUNE": "1"}
     if models_dir:

@@ -1,0 +1,78 @@
+import json
+import os
+import sys
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from classroom.cli import main
+from classroom.ollama_process import free_port
+from goldfish import paths
+from goldfish.ollama_server import advice
+from tests.setup.fake_ollama import GB, FakeOllama
+from tests.setup.notebooks import write_notebook
+from tests.stub_server import StubServer
+
+
+@pytest.fixture(autouse=True)
+def bare_machine(isolated_environment, monkeypatch, tmp_path):
+    """No Ollama, no model and 8 GB free, whatever the developer's machine has."""
+    monkeypatch.delenv("GOLDFISH_MODEL")
+    monkeypatch.setenv("OLLAMA_HOST", f"127.0.0.1:{free_port()}")
+    monkeypatch.setenv("OLLAMA_MODELS", str(tmp_path / "models"))
+    monkeypatch.setattr(advice, "ollama_program", lambda: None)
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=8 * GB))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    """A running server with no model yet."""
+    fake = FakeOllama()
+    with StubServer(fake) as server:
+        fake.url, fake.requests = server.url, server.requests
+        monkeypatch.setenv("OLLAMA_HOST", server.url)
+        yield fake
+
+
+@pytest.fixture
+def ollama_program(monkeypatch, tmp_path):
+    """An installed `ollama`. Call the fixture for the settings of each server that was started."""
+    if os.name == "nt":
+        program, script = tmp_path / "bin" / "ollama.cmd", "@{} %*"
+    else:
+        program, script = tmp_path / "bin" / "ollama", '#!/bin/sh\nexec {} "$@"\n'
+    program.parent.mkdir()
+    program.write_text(script.format(f'"{sys.executable}" -m tests.setup.fake_ollama'), "utf-8")
+    program.chmod(0o755)
+    monkeypatch.setenv("PYTHONPATH", str(paths.ROOT))
+    monkeypatch.setenv("PATH", str(program.parent), prepend=os.pathsep)
+    monkeypatch.setattr(advice, "ollama_program", lambda: str(program))
+    log = tmp_path / "started.jsonl"
+    log.touch()
+    return lambda: [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+@pytest.fixture
+def course(monkeypatch, tmp_path):
+    """A small course in place of the real one."""
+    folder = tmp_path / "course"
+    (folder / "solutions").mkdir(parents=True)
+    write_notebook(folder / "00_start.ipynb", "print('hello')")
+    write_notebook(folder / "03_turn.ipynb", "def turn():\n    ...", "check('café')")
+    write_notebook(folder / "solutions" / "03_turn.ipynb", "the answer")
+    (folder / "llm.py").write_text("from goldfish import connect\n", encoding="utf-8")
+    monkeypatch.setattr(paths, "NOTEBOOKS", folder)
+    return folder
+
+
+@pytest.fixture
+def goldfish(capsys):
+    """Run the command in this process."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return SimpleNamespace(status=status, said="".join(capsys.readouterr()))
+
+    return run

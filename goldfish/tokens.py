@@ -10,7 +10,7 @@ from typing import Any
 
 from goldfish.shape import Messages
 
-_PARTS_OF_A_TOKEN = 20
+_PARTS_OF_A_TOKEN = 19
 
 # What a chat template adds to the text, in tokens.
 _MESSAGE_MARKERS = 6

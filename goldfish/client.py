@@ -66,6 +66,7 @@ class LLM:
     ) -> "Stream":
         """Like `send`, but loop over the result to get the text piece by piece."""
         call, request = self._begin(messages, tools, validate, max_tokens, temperature)
+        call.streamed = True
 
         def pieces() -> Generator[str, None, Reply]:
             started = time.perf_counter()

@@ -25,6 +25,7 @@ class Call:
     tools: list[str] = field(default_factory=list)
     reply: Reply | None = None
     error: str | None = None
+    streamed: bool = False
 
 
 class CallLog(Sequence[Call]):

@@ -128,6 +128,7 @@ class Logged(httpx.BaseTransport):
         body = json.loads(request.read())
         tools = [tool["function"]["name"] for tool in body.get("tools") or ()]
         call = Call(body.get("messages") or [], tools, error="No reply came.")
+        call.streamed = body.get("stream", True)
         for log in (self.log, ALL_CALLS):
             log.add(call, characters_in(call.sent))
         request.headers["Accept-Encoding"] = "identity"  # the log reads the raw bytes

@@ -1,0 +1,342 @@
+"""Lesson 04, What it costs: the arithmetic of resending, and its plot."""
+
+from collections.abc import Callable
+from itertools import accumulate, pairwise
+from typing import Any
+
+from checker.draw import Draw
+from checker.exercise import Exercise, Mistake
+from checker.exercises.lesson_04_plot import plot_tokens
+from checker.expect import expect_returned, expect_unchanged, stored, user
+from checker.verdict import Wrong, brief, case
+from goldfish import Usage
+from goldfish.shape import Messages, snapshot
+
+
+def _usages(draw: Draw, turns: int) -> list[Usage]:
+    """A growing conversation. No two of its counts are equal, so no mix-up goes unseen."""
+    usages, before = [], 0
+    for turn in range(turns):
+        new, reply = draw.randint(10, 19) + 10 * turn, draw.randint(100, 109) + 10 * turn
+        usages.append(Usage(before + new, reply))
+        before = usages[-1].total_tokens
+    return usages
+
+
+def _described(usages: list[Usage]) -> str:
+    return f"these calls: {'; '.join(map(repr, usages))}" if usages else "no calls at all"
+
+
+def _numbers_from(answer: Callable[..., Any], usages: list[Usage]) -> list[int]:
+    given = list(usages)
+    numbers = answer(given)
+    expect_unchanged(given, usages, "usages")
+    expect_returned(numbers, list, "a list of numbers")
+    if len(numbers) != len(usages):
+        raise Wrong(
+            "wrong-count",
+            f"Your function returned {brief(numbers)}, a list of length {len(numbers)}.",
+            f"One number for each call, so a list of length {len(usages)}.",
+        )
+    return list(numbers)
+
+
+resent_tokens = Exercise(
+    "resent_tokens",
+    hints=[
+        "The first call resends nothing. Each later call resends what the call before it read "
+        "and wrote.",
+        "Keep a variable `before`, which starts at 0. In the loop, append it, then update it.",
+        "The update is `before = usage.input_tokens + usage.output_tokens`.",
+    ],
+    takeaway="Each call reads again all that the call before it read and wrote.",
+    mistakes=[
+        Mistake("reply-not-counted", " + usage.output_tokens", ""),
+        Mistake("counted-twice", "before = usage", "before += usage"),
+        Mistake("first-call-resends", "append(before)", "append(usage.total_tokens)"),
+        Mistake("wrong-count", "in usages", "in usages[1:]"),
+    ],
+)
+
+
+@resent_tokens.starts_as
+def _resent_tokens_starter(usages: list[Usage]) -> list[int]:
+    """Return a list with, for each call, how many of its input tokens were resent."""
+    ...
+
+
+@resent_tokens.solved_by
+def _resent_tokens(usages: list[Usage]) -> list[int]:
+    """Return a list with, for each call, how many of its input tokens were resent."""
+    resent = []
+    before = 0
+    for usage in usages:
+        resent.append(before)
+        before = usage.input_tokens + usage.output_tokens
+    return resent
+
+
+@resent_tokens.also_solved_by
+def _resent_tokens_by_shifting(usages: list[Usage]) -> list[int]:
+    return [0, *(usage.total_tokens for usage in usages)][:-1]
+
+
+@resent_tokens.also_solved_by
+def _resent_tokens_by_index(usages: list[Usage]) -> list[int]:
+    resent = [0]
+    for i in range(1, len(usages)):
+        resent += [usages[i - 1].input_tokens + usages[i - 1].output_tokens]
+    return resent
+
+
+@resent_tokens.judged_by
+def _judge_resent_tokens(answer: Any, draw: Draw) -> None:
+    for usages in (_usages(draw, 4), _usages(draw, 1)):
+        with case(_described(usages)):
+            numbers, wanted = _numbers_from(answer, usages), _resent_tokens(usages)
+            if numbers == wanted:
+                continue
+            inputs = [0] + [usage.input_tokens for usage in usages[:-1]]
+            if numbers[0] != 0:
+                code, why = "first-call-resends", "The first call has nothing to resend."
+            elif numbers == inputs:
+                code, why = "reply-not-counted", "The earlier reply is resent too."
+            elif numbers == list(accumulate(wanted)):
+                code = "counted-twice"
+                why = "Do not add up: a call's input already holds all the turns before it."
+            else:
+                code, why = "wrong-numbers", "Each is the input plus the output of the call before."
+            raise Wrong(
+                code, f"Your function returned {brief(numbers)}.", f"{brief(wanted)}. {why}"
+            )
+
+
+running_total = Exercise(
+    "running_total",
+    hints=[
+        "For inputs of 10, 20 and 30 tokens, the answer is `[10, 30, 60]`.",
+        "Keep a variable `total`. In the loop, add `usage.input_tokens` to it, then append it.",
+    ],
+    takeaway="Input grows in a straight line, so its total grows with the square of the turns.",
+    mistakes=[
+        Mistake("not-added-up", "total +=", "total ="),
+        Mistake("output-counted", "usage.input_tokens", "usage.total_tokens"),
+        Mistake("returned-wrong-type", "return totals", "return total"),
+    ],
+)
+
+
+@running_total.starts_as
+def _running_total_starter(usages: list[Usage]) -> list[int]:
+    """Return a list with, for each call, the input tokens of all calls up to and including it."""
+    ...
+
+
+@running_total.solved_by
+def _running_total(usages: list[Usage]) -> list[int]:
+    """Return a list with, for each call, the input tokens of all calls up to and including it."""
+    totals = []
+    total = 0
+    for usage in usages:
+        total += usage.input_tokens
+        totals.append(total)
+    return totals
+
+
+@running_total.also_solved_by
+def _running_total_by_itertools(usages: list[Usage]) -> list[int]:
+    import itertools
+
+    return list(itertools.accumulate(usage.input_tokens for usage in usages))
+
+
+@running_total.also_solved_by
+def _running_total_by_slices(usages: list[Usage]) -> list[int]:
+    return [sum(u.input_tokens for u in usages[: i + 1]) for i in range(len(usages))]
+
+
+@running_total.judged_by
+def _judge_running_total(answer: Any, draw: Draw) -> None:
+    for usages in (_usages(draw, 4), _usages(draw, 1)):
+        with case(_described(usages)):
+            numbers, wanted = _numbers_from(answer, usages), _running_total(usages)
+            if numbers == wanted:
+                continue
+            if numbers == [usage.input_tokens for usage in usages]:
+                code, why = "not-added-up", "Add each call's input to the total so far."
+            elif numbers == list(accumulate(usage.total_tokens for usage in usages)):
+                code, why = "output-counted", "Count only `input_tokens` here."
+            elif numbers == [0, *wanted[:-1]]:
+                code, why = "one-call-behind", "Add a call's input before you append the total."
+            elif numbers[0] != wanted[0]:
+                code, why = "wrong-start", "Start from 0, so the first total is the first input."
+            elif any(later < earlier for earlier, later in pairwise(numbers)):
+                code, why = "total-falls", "A running total can only rise."
+            else:
+                code, why = "wrong-numbers", "Each is the one before it plus this call's input."
+            raise Wrong(
+                code, f"Your function returned {brief(numbers)}.", f"{brief(wanted)}. {why}"
+            )
+
+
+cost = Exercise(
+    "cost",
+    hints=[
+        "Each call has two parts, input and output, and each part has its own price.",
+        "One call adds `usage.input_tokens * input_price + usage.output_tokens * output_price`.",
+        "The prices are for a million tokens, so divide the sum by `1_000_000`.",
+    ],
+    takeaway="You pay for a reply once as output, and again as input in every later call.",
+    mistakes=[
+        Mistake("price-is-per-million", " / 1_000_000", ""),
+        Mistake("output-not-counted", " + usage.output_tokens * output_price", ""),
+        Mistake("only-the-last-call", "total +=", "total ="),
+        Mistake("one-price-for-both", "* output_price", "* input_price"),
+    ],
+)
+
+
+@cost.starts_as
+def _cost_starter(usages: list[Usage], input_price: float, output_price: float) -> float:
+    """Return the dollars that the calls cost. Each price is for a million tokens."""
+    ...
+
+
+@cost.solved_by
+def _cost(usages: list[Usage], input_price: float, output_price: float) -> float:
+    """Return the dollars that the calls cost. Each price is for a million tokens."""
+    total: float = 0
+    for usage in usages:
+        total += usage.input_tokens * input_price + usage.output_tokens * output_price
+    return total / 1_000_000
+
+
+@cost.also_solved_by
+def _cost_by_sums(usages: list[Usage], input_price: float, output_price: float) -> float:
+    millions_in = sum(usage.input_tokens for usage in usages) / 1e6
+    millions_out = sum(usage.output_tokens for usage in usages) / 1e6
+    return millions_in * input_price + millions_out * output_price
+
+
+@cost.also_solved_by
+def _cost_call_by_call(usages: list[Usage], input_price: float, output_price: float) -> float:
+    each_in, each_out = input_price / 10**6, output_price / 10**6
+    return sum(u.input_tokens * each_in + u.output_tokens * each_out for u in usages)
+
+
+@cost.judged_by
+def _judge_cost(answer: Any, draw: Draw) -> None:
+    low, high = draw.choice([1.5, 2.5, 3.5]), draw.choice([11, 13, 17])
+    for usages in (_usages(draw, 3), []):
+        with case(f"prices of {low} and {high}, and {_described(usages)}"):
+            given = list(usages)
+            dollars = answer(given, low, high)
+            expect_unchanged(given, usages, "usages")
+            expect_returned(dollars, (int, float), "a number of dollars")
+            _expect_cost(dollars, usages, low, high)
+
+
+def _expect_cost(dollars: float, usages: list[Usage], low: float, high: float) -> None:
+    wanted = _cost(usages, low, high)
+    if abs(dollars - wanted) < 1e-10:
+        return
+    slips = [
+        (wanted * 1e6, "price-is-per-million", "A price is for a million tokens, not for one."),
+        (wanted * 1e3, "price-is-per-million", "A price is for a million tokens, not a thousand."),
+        (_cost(usages, low, 0), "output-not-counted", "Output tokens are paid for too."),
+        (_cost(usages, 0, high), "input-not-counted", "Input tokens are paid for too."),
+        (_cost(usages, high, low), "prices-swapped", "The two prices have changed places."),
+        (_cost(usages, low, low), "one-price-for-both", "Output has a price of its own."),
+        (_cost(usages, high, high), "one-price-for-both", "Input has a price of its own."),
+        (_cost(usages[-1:], low, high), "only-the-last-call", "Every call is paid for."),
+        (_cost(usages[:1], low, high), "only-the-first-call", "Return after the loop, not in it."),
+        *((round(wanted, n), "rounded", "Add up every call, and do not round.") for n in range(6)),
+    ]
+    code, why = next(
+        ((code, why) for amount, code, why in slips if abs(dollars - amount) < 1e-10),
+        ("wrong-numbers", "Tokens times their price, over all the calls, divided by a million."),
+    )
+    raise Wrong(code, f"Your function returned {dollars:.9g}.", f"{wanted:.9g}. {why}")
+
+
+shared_prefix = Exercise(
+    "shared_prefix",
+    hints=[
+        "Walk along both lists together, from the start. `zip(before, after)` gives the pairs.",
+        "Two dicts are `==` when they have the same keys and values.",
+        "Count each equal pair, and `break` at the first that differs. What matches later "
+        "does not count.",
+    ],
+    takeaway="Appending keeps the cache. An edit forfeits everything from that point on.",
+    mistakes=[
+        Mistake("counted-past-an-edit", "break", "continue"),
+        Mistake("stopped-too-soon", "old != new", "old is not new"),
+        Mistake("counted-past-an-edit", "old != new", 'old["content"] != new["content"]'),
+    ],
+)
+
+
+@shared_prefix.starts_as
+def _shared_prefix_starter(before: Messages, after: Messages) -> int:
+    """Return how many messages at the start of the two lists are the same."""
+    ...
+
+
+@shared_prefix.solved_by
+def _shared_prefix(before: Messages, after: Messages) -> int:
+    """Return how many messages at the start of the two lists are the same."""
+    count = 0
+    for old, new in zip(before, after):  # noqa: B905
+        if old != new:
+            break
+        count += 1
+    return count
+
+
+@shared_prefix.also_solved_by
+def _shared_prefix_by_slices(before: Messages, after: Messages) -> int:
+    shorter = min(len(before), len(after))
+    return max(n for n in range(shorter + 1) if before[:n] == after[:n])
+
+
+@shared_prefix.also_solved_by
+def _shared_prefix_by_index(before: Messages, after: Messages) -> int:
+    i = 0
+    while i < len(before) and i < len(after) and before[i] == after[i]:
+        i += 1
+    return i
+
+
+@shared_prefix.judged_by
+def _judge_shared_prefix(answer: Any, draw: Draw) -> None:
+    past = draw.conversation(3)
+    other = stored(draw.answer())
+    cases = [
+        ("a list that grew by one question", past, [*past, user(draw.question())], 6),
+        ("a list whose message 3 was edited", past, [*past[:3], other, *past[4:]], 3),
+        ("a list whose message 0 was edited", past, [user(draw.question()), *past[1:]], 0),
+        ("a list whose message 1 has another role", past, [past[0], user(past[1]["content"])], 1),
+        ("a list that lost its oldest turn", past, past[2:], 0),
+        ("a list that lost its newest turn", past, past[:4], 4),
+        ("an empty list as `before`", [], past, 0),
+    ]
+    for description, before, after, wanted in cases:
+        with case(description):
+            given = snapshot([before, after])
+            count = answer(*given)
+            expect_unchanged(given[0], before, "before")
+            expect_unchanged(given[1], after, "after")
+            expect_returned(count, int, "a number of messages")
+            if count != wanted:
+                raise Wrong(
+                    "counted-past-an-edit" if count > wanted else "stopped-too-soon",
+                    f"Your function returned {count}.",
+                    f"{wanted}: the messages from the start that are `==`, up to the first that "
+                    "is not.",
+                    "A cache is of no use past the first difference." if count > wanted else "",
+                    messages=after,
+                    index=wanted if wanted < len(after) else None,
+                )
+
+
+EXERCISES = [resent_tokens, plot_tokens, running_total, cost, shared_prefix]

@@ -1,0 +1,142 @@
+"""Lesson 04's plot. The judge reads the bars that were drawn, not a picture of them."""
+
+from typing import Any
+
+from checker.draw import Draw
+from checker.exercise import Exercise, Mistake
+from checker.verdict import Wrong, brief, case
+
+plot_tokens = Exercise(
+    "plot_tokens",
+    hints=[
+        "Call `ax.bar` twice with the same positions: once for each part.",
+        "The positions are the turns: `range(1, len(new) + 1)`.",
+        "`bottom=resent` makes the second set of bars start where the first ends. Then label "
+        "both axes, and call `ax.legend()`.",
+    ],
+    takeaway="Almost all that a late call reads, the model has been sent before.",
+    mistakes=[
+        Mistake("bars-not-stacked", "bottom=resent, ", ""),
+        Mistake("wrong-positions", "range(1, len(new) + 1)", "range(len(new))"),
+        Mistake("part-missing", '    ax.bar(turns, resent, label="resent")\n', ""),
+        Mistake("axis-not-labelled", '    ax.set_xlabel("turn")\n', ""),
+        Mistake("no-legend", "\n    ax.legend()", ""),
+        Mistake("labels-swapped", 'label="resent"', 'label="new"'),
+    ],
+)
+
+
+@plot_tokens.starts_as
+def _plot_tokens_starter(ax: Any, resent: list[int], new: list[int]) -> None:
+    """Draw a bar for each turn on `ax`: the resent tokens, with the new ones on top."""
+    ...
+
+
+@plot_tokens.solved_by
+def _plot_tokens(ax: Any, resent: list[int], new: list[int]) -> None:
+    """Draw a bar for each turn on `ax`: the resent tokens, with the new ones on top."""
+    turns = range(1, len(new) + 1)
+    ax.bar(turns, resent, label="resent")
+    ax.bar(turns, new, bottom=resent, label="new")
+    ax.set_xlabel("turn")
+    ax.set_ylabel("input tokens")
+    ax.legend()
+
+
+@plot_tokens.also_solved_by
+def _plot_tokens_one_in_front(ax: Any, resent: list[int], new: list[int]) -> None:
+    turns = [index + 1 for index in range(len(new))]
+    ax.bar(turns, [r + n for r, n in zip(resent, new, strict=True)], width=0.5)
+    ax.bar(turns, resent, width=0.5)
+    ax.set(xlabel="Call", ylabel="Tokens read")
+    ax.legend(["New", "Resent"])
+
+
+@plot_tokens.also_solved_by
+def _plot_tokens_bar_by_bar(ax: Any, resent: list[int], new: list[int]) -> None:
+    for turn, (old, fresh) in enumerate(zip(resent, new, strict=True), 1):
+        lower = ax.bar(turn, old, color="grey")
+        upper = ax.bar(turn, fresh, bottom=old, color="orange")
+    ax.legend([lower, upper], ["sent before", "new"])
+    ax.set(xlabel="turn", ylabel="tokens")
+
+
+@plot_tokens.judged_by
+def _judge_plot_tokens(answer: Any, draw: Draw) -> None:
+    from matplotlib.figure import Figure
+
+    resent = [0, draw.randint(50, 90), draw.randint(150, 190)]
+    new = draw.sample(range(10, 40), 3)
+    ax = Figure().add_subplot()
+    with case(f"`resent = {resent}` and `new = {new}`"):
+        answer(ax, list(resent), list(new))
+        _expect_stacked_bars(ax, resent, new)
+        _expect_labels(ax, resent)
+
+
+def _expect_stacked_bars(ax: Any, resent: list[int], new: list[int]) -> None:
+    spans: dict[int, set[tuple[float, float]]] = {}
+    for bar in (bar for bars in ax.containers for bar in bars):
+        bottom = float(bar.get_y())
+        span = (bottom, bottom + float(bar.get_height()))
+        spans.setdefault(round(bar.get_x() + bar.get_width() / 2), set()).add(span)
+    if not spans:
+        raise Wrong(
+            "no-bars",
+            "There are no bars on the `ax` that your function was given.",
+            "Draw with `ax.bar(...)`. Both `plt.bar` and a new figure draw somewhere else.",
+        )
+    if sorted(spans) != [1, 2, 3]:
+        raise Wrong(
+            "wrong-positions",
+            f"Your bars stand at {brief(sorted(spans))}.",
+            "One for each turn, counted from 1: `[1, 2, 3]`.",
+        )
+    for turn in (3, 2):
+        old, fresh, drawn = resent[turn - 1], new[turn - 1], spans[turn]
+        if drawn in ({(0, old), (old, old + fresh)}, {(0, old), (0, old + fresh)}):
+            continue
+        code = "wrong-heights"
+        if len(drawn) == 1:
+            code = "part-missing"
+        elif drawn == {(0, old), (0, fresh)}:
+            code = "bars-not-stacked"
+        found = " and ".join(f"from {low:g} to {high:g}" for low, high in sorted(drawn))
+        raise Wrong(
+            code,
+            f"At turn {turn} you drew {'one bar' if len(drawn) == 1 else 'bars'} {found}.",
+            f"The resent part from 0 to {old}, and the new part from {old} to {old + fresh}. "
+            "`bottom=` says where a bar starts.",
+            "The top of each bar should be all the input of that call.",
+        )
+
+
+def _expect_labels(ax: Any, resent: list[int]) -> None:
+    across, up = ax.get_xlabel().lower(), ax.get_ylabel().lower()
+    if not across or not up:
+        raise Wrong(
+            "axis-not-labelled",
+            f"Your bars are right, but the {'y' if across else 'x'} axis has no label.",
+            '`ax.set_xlabel("turn")` and `ax.set_ylabel("input tokens")`, or your own words.',
+        )
+    if "token" in across and "token" not in up:
+        raise Wrong(
+            "axis-labels-swapped",
+            "Your x axis is labelled with tokens, and your y axis is not.",
+            "Turns along the x axis, and tokens up the y axis.",
+        )
+    legend = ax.get_legend()
+    if legend is None or len(legend.get_texts()) < 2:
+        raise Wrong(
+            "no-legend",
+            "Your bars are right, but no legend says which colour is which part.",
+            "A `label=` on each set of bars, and then `ax.legend()`.",
+        )
+    for bars in ax.containers:
+        is_resent = [bar.get_height() for bar in bars] == resent
+        if bars.get_label().lower() == ("new" if is_resent else "resent"):
+            raise Wrong(
+                "labels-swapped",
+                f"The bars labelled {brief(bars.get_label())} show the other part.",
+                'The label `"resent"` on the lower bars, and `"new"` on the upper ones.',
+            )

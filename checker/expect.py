@@ -1,0 +1,111 @@
+"""What judges ask most often: is this list, this value, this number of calls as it should be?"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from checker.differences import essence, first_difference
+from checker.verdict import Wrong, brief
+from goldfish.client import LLM
+from goldfish.log import Call
+from goldfish.reply import Reply
+from goldfish.rules import find_problems
+from goldfish.shape import Message, Messages
+
+
+def user(text: str) -> Message:
+    return {"role": "user", "content": text}
+
+
+def stored(reply: Reply | str | None) -> Message:
+    """A reply as the list should hold it."""
+    if isinstance(reply, Reply):
+        return {"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls}
+    return {"role": "assistant", "content": reply}
+
+
+def expect_returned(value: Any, kind: type | tuple[type, ...], wanted: str) -> None:
+    """`wanted` describes the return value, such as "the reply's text"."""
+    if value is None:
+        raise Wrong(
+            "returned-nothing",
+            "Your function returned `None`, as one does that ends without a `return`.",
+            f"Return {wanted}. Printing it is not the same.",
+        )
+    if not isinstance(value, kind):
+        raise Wrong(
+            "returned-wrong-type",
+            f"Your function returned {brief(value)}, of type `{type(value).__name__}`.",
+            f"Return {wanted}.",
+        )
+
+
+def expect_unchanged(value: Any, before: Any, name: str = "messages") -> None:
+    """`before` is a `snapshot` of `value`, taken before the learner's function ran."""
+    if value != before:
+        pairs = zip(value, before, strict=False)
+        raise Wrong(
+            "input-changed",
+            f"Your function changed the `{name}` that it was given.",
+            f"Leave `{name}` as it is, and everything inside it. Build something new to return.",
+            "The caller still holds the original, and would lose what it said.",
+            messages=value if name == "messages" else None,
+            index=next((i for i, (now, then) in enumerate(pairs) if now != then), None),
+        )
+
+
+def expect_well_formed(messages: Any, subject: str = "Your list") -> None:
+    """The list breaks none of the rules that `send` enforces."""
+    if not isinstance(messages, list):
+        raise Wrong(
+            "not-a-list",
+            f"{subject} is {brief(messages)}, which is not a list.",
+            "A list of messages, each a dict with a `role` and a `content`.",
+        )
+    for finding in find_problems(messages):
+        if finding.severity == "error":
+            did = f"{subject} is not well formed. {finding.cause}"
+            raise Wrong(finding.code, did, finding.fix, messages=messages, index=finding.index)
+
+
+def expect_list(actual: Any, expected: Messages, subject: str = "Your list", old: int = 0) -> None:
+    """`actual` says the same as `expected`, whose first `old` messages were there beforehand."""
+    expect_well_formed(actual, subject)
+    if essence(actual) != essence(expected):
+        raise first_difference(actual, expected, subject, old)
+
+
+def expect_calls(llm: LLM, how_many: int) -> list[Call]:
+    """The calls that the learner's function made, if it made the right number."""
+    made = len(llm.log)
+    if made == 0 < how_many:
+        raise Wrong(
+            "model-not-called",
+            "Your function never called the `llm` that it was given.",
+            "Send the list with that `llm`, and use its reply.",
+        )
+    if made != how_many:
+        raise Wrong(
+            "too-many-calls" if made > how_many else "too-few-calls",
+            f"Your function called the model {made} time{'' if made == 1 else 's'}.",
+            f"Exactly {how_many}. Make each call once, and keep its reply in a variable.",
+            "Every call is paid for, and may give another reply." if made > how_many else "",
+        )
+    return list(llm.log)
+
+
+def expect_one_conversation(calls: Sequence[Call]) -> None:
+    """Each call sends all that the one before it sent, then its reply, then something new."""
+    for number, (earlier, call) in enumerate(pairwise(calls), 2):
+        subject = f"The list of call {number}"
+        if call.sent and call.sent[-1].get("role") == "assistant":
+            raise Wrong(
+                "ends-with-reply",
+                f"{subject} ends with the model's own reply.",
+                "Append the new question before you send.",
+                "The model has nothing to answer, and some providers reject the list.",
+                messages=call.sent,
+                index=len(call.sent) - 1,
+            )
+        history = [*earlier.sent, stored(earlier.reply)] if earlier.reply else earlier.sent[:-1]
+        expect_list(call.sent, history + call.sent[-1:], subject, old=len(history))

@@ -1,0 +1,71 @@
+"""What can be said of an answer before it is judged: is it blank, or the wrong kind of thing?"""
+
+import dis
+import inspect
+from typing import Any
+
+from checker.exercise import Exercise
+from checker.verdict import Unattempted, Wrong, brief
+
+_DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+
+
+def inspect_answer(exercise: Exercise, answer: Any) -> None:
+    if answer is ...:
+        raise Unattempted
+    if exercise.variable:
+        if inspect.isfunction(answer):
+            raise Wrong(
+                "not-a-value",
+                "You handed in a function.",
+                f"The variable `{exercise.variable}`: write `{exercise.check_call}`.",
+            )
+        return
+    if not callable(answer):
+        raise Wrong(
+            "not-a-function",
+            f"You handed in {brief(answer)}, which is not a function. Is it what yours returned?",
+            f"The function itself, with no brackets after its name: `{exercise.check_call}`.",
+        )
+    if _is_the_librarys(answer):
+        raise Wrong(
+            "library-function",
+            "You handed in the library's own function.",
+            "Your version: write it yourself. That is how the idea sticks.",
+        )
+    if _is_blank(answer):
+        raise Unattempted
+    _require_parameters(exercise, answer)
+
+
+def _is_the_librarys(answer: Any) -> bool:
+    module = getattr(getattr(answer, "func", answer), "__module__", None) or ""
+    return module.partition(".")[0] == "goldfish"
+
+
+def _is_blank(answer: Any) -> bool:
+    """True of a body that is only a docstring, `pass` or `...`."""
+    return inspect.isfunction(answer) and all(
+        step.opname in _DOING_NOTHING and ("CONST" not in step.opname or step.argval in (None, ...))
+        for step in dis.get_instructions(answer)
+    )
+
+
+def _require_parameters(exercise: Exercise, answer: Any) -> None:
+    wanted = list(inspect.signature(exercise.solution).parameters)
+    try:
+        signature = inspect.signature(answer)
+        signature.bind(*wanted)
+    except ValueError:
+        return  # some callables do not tell their signature
+    except TypeError:
+        pass
+    else:
+        given = list(signature.parameters)
+        if given == wanted or sorted(given) != sorted(wanted):
+            return
+    raise Wrong(
+        "wrong-parameters",
+        f"Your function takes `({', '.join(inspect.signature(answer).parameters)})`.",
+        f"`def {exercise.name}({', '.join(wanted)})`: the check passes these, in this order.",
+    )

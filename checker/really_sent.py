@@ -1,0 +1,123 @@
+"""Judging a learner's own list against the log of what was really sent and received.
+
+Nothing here reads what the model said, only whether the list holds it.
+"""
+
+from typing import Any
+
+from checker.differences import essence
+from checker.expect import expect_list, expect_well_formed, stored
+from checker.verdict import Unattempted, Wrong
+from goldfish.log import ALL_CALLS, Call
+from goldfish.rules import find_problems
+from goldfish.shape import Messages, turn_starts
+
+_RUN_AGAIN = "Make the list in the same cell that fills it, so that each run starts afresh."
+
+
+def as_dicts(messages: Any) -> Messages:
+    """The learner's list, if it is one. The `ollama` package's message objects are welcome."""
+    if messages == []:
+        raise Unattempted
+    if isinstance(messages, list):
+        messages = [
+            m.model_dump(include={"role", "content"}) if hasattr(m, "model_dump") else m
+            for m in messages
+        ]
+    expect_well_formed(messages, "Your answer")
+    return list(messages)
+
+
+def expect_questions(messages: Messages, how_many: int, which: str) -> None:
+    starts = turn_starts(messages)
+    if len(starts) >= how_many:
+        return
+    # A lone question that asks about the past is what a list made afresh each time ends up as.
+    rebuilt = len(starts) == 1 and "?" in messages[starts[0]]["content"]
+    raise Wrong(
+        "history-rebuilt" if rebuilt else "too-few-turns",
+        "Your list holds only the last question. Was it made afresh for each one?"
+        if rebuilt
+        else f"Your list has {len(starts)} of the {how_many} user messages.",
+        f"One list that is made once and then only grows, with these user messages: {which}.",
+        "The model sees only the list, so it knows nothing that is missing from it.",
+        messages=messages,
+        index=starts[0] if rebuilt else None,
+    )
+
+
+def expect_really_sent(messages: Messages, *, together: bool = False) -> None:
+    """Each question went out with all that came before it, and is followed by the real reply.
+
+    With `together`, user messages in a row may have gone out in one call.
+    """
+    calls = [call for call in ALL_CALLS if call.reply and _is_plain(call.sent)]
+    said = essence(messages)
+    starts = turn_starts(messages)
+    _expect_no_repeats(messages, starts)
+    expect_list(messages[: starts[0]], [m for m in messages[:1] if m["role"] == "system"])
+    for start, end in zip(starts, [*starts[1:], len(messages)], strict=True):
+        if together and start + 1 == end < len(messages):
+            continue
+        question = messages[: start + 1]
+        matches = [call for call in calls if essence(call.sent) == said[: start + 1]]
+        if not matches:
+            raise _not_sent(messages, start, calls)
+        if start + 1 == len(messages):
+            return  # storing the last reply is a good habit, but no call has needed it yet
+        replies = [call.reply.text.strip() for call in matches if call.reply]
+        follows = said[start + 1]
+        if follows.role == "assistant" and end == start + 2 and follows.content not in replies:
+            raise _typed_in(messages, start + 1)
+        if end == start + 1 < len(messages) and follows.content in replies:
+            expect_list(messages[: end + 1], [*question, stored(follows.content)])
+        reply = follows.content if follows.content in replies else replies[-1]
+        expect_list(messages[: end + 1], [*question, stored(reply), *messages[end : end + 1]])
+
+
+def _is_plain(sent: Any) -> bool:
+    return not any(finding.severity == "error" for finding in find_problems(sent))
+
+
+def _expect_no_repeats(messages: Messages, starts: list[int]) -> None:
+    questions = [messages[start]["content"] for start in starts]
+    for number, start in enumerate(starts):
+        if questions[number] in questions[:number]:
+            raise Wrong(
+                "turn-repeated",
+                f"The message at index {start} is in your list twice. Did a cell run twice?",
+                _RUN_AGAIN,
+                "Every later call would send, and pay for, both copies.",
+                messages=messages,
+                index=start,
+            )
+
+
+def _not_sent(messages: Messages, index: int, calls: list[Call]) -> Wrong:
+    question = essence(messages[index : index + 1])
+    for call in reversed(calls):
+        if index and essence(call.sent[-1:]) == question:
+            expect_list(call.sent, messages[: index + 1], "The list that you sent", old=index)
+    sent_later = any(essence(c.sent[: index + 2]) == essence(messages[: index + 2]) for c in calls)
+    if sent_later and messages[index + 1]["role"] == "assistant":
+        return _typed_in(messages, index + 1)
+    return Wrong(
+        "never-sent",
+        f"No call has sent your list as far as the message at index {index}.",
+        "After you append a question, send the whole list. If you restarted the kernel, run "
+        "the cell above again.",
+        "Appending only changes your list. The model sees nothing until you send it.",
+        messages=messages,
+        index=index,
+    )
+
+
+def _typed_in(messages: Messages, index: int) -> Wrong:
+    return Wrong(
+        "reply-typed-in",
+        f"The reply at index {index} is not what the model answered to the messages before it.",
+        "Send the list, and append the text of the reply that comes back.",
+        "The model would take those words for its own, and build on them.",
+        messages=messages,
+        index=index,
+    )

@@ -1,0 +1,1 @@
+"""Turning lesson sources into notebooks, and running them."""

@@ -1,0 +1,114 @@
+# %% [markdown]
+# # 00 Start here
+#
+# A chat with a language model feels like talking to someone who listens and remembers. The model
+# remembers nothing. A program does the remembering, with a plain Python list, and in this course
+# you write that program.
+#
+# You need basic Python: lists, dicts, loops and functions. This first lesson takes about ten
+# minutes. It checks your set-up and shows how the exercises work.
+#
+# ## Who answers?
+#
+# This page is a *notebook*: text with cells of code between. Click the cell below and press
+# **Shift+Enter** to run it. Run the cells of a lesson in order, from the top.
+
+# %%
+from checker import check
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# `llm` is short for *large language model*, and `connect()` has found one for you. The line above
+# says which kind you have:
+#
+# - **A live model** writes a reply to whatever you send. It usually runs on your own computer,
+#   inside a free program called Ollama.
+# - **Recordings** are replies that a real, small model gave to the messages in these lessons.
+#   They are instant and need no download. If you send words of your own, you get a note that
+#   begins `[No recording]` in place of a reply.
+#
+# You can finish the whole course with either. To go live, stop JupyterLab and start it again with
+# `./run lab --live`, which downloads a model of about 2 GB. If you have several models, name the
+# one that you want: `connect("ollama:gemma4")`.
+#
+# Now send it something. The next cell should print a reply.
+
+# %%
+reply = llm.send([{"role": "user", "content": "Say hello in five words or fewer."}])
+print(reply.text)
+
+# %% [markdown]
+# If you see a reply, your set-up works. If you see an error, its last lines say what to do, and
+# `./run doctor` in a terminal says more.
+#
+# ## How the exercises work
+#
+# What you just sent was a list with one *message* in it. A message is a dict with two keys:
+#
+# | key | what it holds |
+# |:-|:-|
+# | `"role"` | who is speaking: `"user"` is you, and `"assistant"` is the model |
+# | `"content"` | what they say, as a string |
+#
+# Each exercise has two cells. You write your answer in the first and run it. Then you run the
+# second, which checks it.
+#
+# ### Exercise: your first message
+#
+# Set `message` to a message in which the user says `Hello!`
+#
+# Then get it wrong on purpose: change the role to `"assistant"`, and run both cells again. A check
+# tells you what happened and what is needed. You can try as often as you like.
+
+# %%
+# exercise: first_message
+
+# %% [markdown]
+# ## When you are stuck
+#
+# Every exercise has hints. They come one at a time, and each gives away more than the last. Here
+# is the first hint for the next exercise. Run the cell again to get another.
+
+# %%
+check.hint("last_text")
+
+# %% [markdown]
+# If the hints are not enough, `check.solution("last_text")` shows an answer. Yours need not look
+# like it: any code that does the right thing passes.
+#
+# ### Exercise: the last thing said
+#
+# Most exercises ask for a function, which the check then calls with lists of its own. Replace the
+# `...` so that `last_text` returns the text of the last message in a list. For this list, it
+# should return `"Hi!"`:
+#
+# ```python
+# [{"role": "user", "content": "Hello!"}, {"role": "assistant", "content": "Hi!"}]
+# ```
+
+# %%
+# exercise: last_text
+
+# %% [markdown]
+# ## The course
+#
+# Your progress is saved beside the notebooks. Come back and run this cell whenever you want to
+# see it.
+
+# %%
+from checker.course_map import course_map
+
+course_map()
+
+# %% [markdown]
+# Two things to know before you go on:
+#
+# - The *kernel* is the Python that runs your cells. If a lesson gets into a muddle, choose
+#   **Kernel → Restart Kernel and Run All Cells**. Your answers stay.
+# - To start a lesson afresh, close it and run `./run reset 00`, with its number, in a terminal.
+#   Your old notebook is kept as a backup.
+#
+# **Takeaway:** a conversation is a list of dicts, each with a role and some content.

@@ -1,0 +1,116 @@
+# %% [markdown]
+# # 01 Two calls
+#
+# In this lesson you tell a model your name, and then ask for it back. It takes about 15 minutes.
+
+# %%
+from checker import check
+from goldfish.views.calls import show_calls
+from goldfish.views.predict import predict
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# ## Predict
+#
+# Each use of `llm.send` is one *call*: a list of messages goes to the model, and one reply comes
+# back. Here is a program with two calls.
+#
+# ```python
+# llm.send([{"role": "user", "content": "Hi, my name is Priya."}])
+# llm.send([{"role": "user", "content": "What is my name?"}])
+# ```
+#
+# Run the next cell, and choose an answer before you read on.
+
+# %%
+predict(
+    "What can the model know when it answers the second call?",
+    [
+        "The name, because it was told a moment ago",
+        "The name, as long as both calls use the same `llm`",
+        "Nothing about the name",
+    ],
+    answer=2,
+    explanation="Nothing is carried from one call to the next. Run the two calls and see.",
+)
+
+# %% [markdown]
+# ## Run it
+
+# %%
+first = llm.send([{"role": "user", "content": "Hi, my name is Priya."}])
+print(first.text)
+
+# %%
+second = llm.send([{"role": "user", "content": "What is my name?"}])
+print(second.text)
+
+# %% [markdown]
+# The model does not know. It may say so, or talk about privacy, or make a name up. Whichever it
+# does, it was told the name only a moment ago. Where did the name go?
+#
+# ## Look at what was sent
+#
+# For learning's sake, `llm.log` keeps a copy of each call on your side. The model never sees this
+# log. Here are the last two calls.
+
+# %%
+show_calls(llm.log[-2:])
+
+# %% [markdown]
+# The picture also counts *tokens*, the pieces that a model cuts text into. A token is a short word
+# or part of a longer one. They will matter from the next lesson on.
+#
+# Read the list of the second call. It has one message, and Priya is not in it. That list is all
+# that the model was given.
+#
+# A model is *stateless*: it keeps nothing from one call to the next. Think of it as a function.
+# Messages go in, a reply comes out, and the call leaves the model unchanged. It has learnt a great
+# deal in its training, but all that it knows about *this conversation* is in the list.
+#
+# ### Exercise: what can the model see?
+#
+# So when a model seems to forget, there is one question to ask first: was the fact in the list?
+#
+# Write `can_see`. It returns `True` if `word` occurs in the `content` of any message, whatever its
+# role, and `False` if not.
+
+# %%
+# exercise: can_see
+
+# %% [markdown]
+# Try it on the two real calls. `.sent` is the list that a call sent. This prints `None` until you
+# have written your function.
+
+# %%
+for call in llm.log:
+    print(can_see(call.sent, "Priya"), call.sent)
+
+# %% [markdown]
+# ### Exercise: one call that works
+#
+# Get the model to tell you the name with a single call.
+#
+# 1. Put one user message in `messages`, with exactly this text:
+#    `My name is Priya. What is my name?`
+# 2. Send the list with `llm.send`, and print the text of the reply.
+#
+# This check reads the log, so it knows whether you really sent the list.
+
+# %%
+# exercise: one_call
+
+# %% [markdown]
+# ## But chat apps do remember
+#
+# They keep the messages for you, and send the earlier ones again with each new question.
+#
+# Some *providers*, the companies that run models as a paid service, offer a conversation id: you
+# send only the id and your new message. That moves the list to their computer, but the model still
+# reads it at every call, and you are still billed for it.
+#
+# **Takeaway:** a model keeps nothing between calls. If a fact is not in the list that you send,
+# the model does not have it.

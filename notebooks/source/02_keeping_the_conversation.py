@@ -1,0 +1,158 @@
+# %% [markdown]
+# # 02 Keeping the conversation
+#
+# In lesson 01 the model lost Priya's name, because the second call did not contain it. Now you fix
+# that program, and find out what a model's "memory" is made of. It takes about 20 minutes.
+
+# %%
+from checker import check
+from goldfish.views.calls import show_calls
+from goldfish.views.conversation import show
+from goldfish.views.predict import predict
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# ## One list that grows
+#
+# The model will not keep the conversation, so your program must. It holds one list, and takes
+# three steps for each question. Together they are a *turn*.
+#
+# 1. Append the user's message to the list.
+# 2. Send the **whole** list.
+# 3. Append the reply, with the role `"assistant"`.
+#
+# Here is one turn. It also prints `reply.usage`: how many tokens the model read (*in*), and how
+# many it wrote (*out*). A token is a short word, or a piece of a longer one.
+
+# %%
+garden = []
+
+garden.append({"role": "user", "content": "Name one yellow flower."})
+reply = llm.send(garden)
+garden.append({"role": "assistant", "content": reply.text})
+
+print(len(garden), "messages;", reply.usage)
+show(garden)
+
+# %%
+predict(
+    "You take a second turn on that list, with a question of the same length. "
+    "How many tokens does the model read this time?",
+    ["About the same number", "More", "Fewer, because it has read the start before"],
+    answer=1,
+    explanation="It reads the first question, its own reply and the new question. "
+    "You will see the numbers in the exercise below.",
+)
+
+# %% [markdown]
+# ### Exercise: fix the two calls
+#
+# Take two turns on the one list `messages`, with exactly these texts:
+#
+# 1. `Hi, my name is Priya.`
+# 2. `What is my name?`
+#
+# After each turn, print `len(messages)` and `reply.usage`, and watch the length and the tokens in
+# both rise. At the end, print the text of the last reply.
+#
+# Keep `messages = []` at the top of the cell, so that each run of the cell starts afresh.
+
+# %%
+# exercise: two_calls
+
+# %% [markdown]
+# Here are your last two calls. Once the check passes, you can see the first turn go out again in
+# the second call.
+
+# %%
+show_calls(llm.log[-2:])
+
+# %% [markdown]
+# ## Edit the past
+#
+# The list is ordinary data, and nothing stops you from changing it. Here is a conversation that
+# never took place: we have typed both sides of it ourselves.
+
+# %%
+story = [
+    {"role": "user", "content": "Hi, my name is Priya."},
+    {"role": "assistant", "content": "Nice to meet you."},
+    {"role": "user", "content": "What is my name?"},
+]
+print(llm.send(story).text)
+
+# %%
+predict(
+    "We change Priya to Marco in the first message, and send the list again. "
+    "Which name does the model have to go on?",
+    ["Priya, which it heard first", "Marco", "Both, so it will notice the change"],
+    answer=1,
+    explanation="The call that said Priya left no trace. There is only the list.",
+)
+
+# %%
+edited = [{"role": "user", "content": "Hi, my name is Marco."}, story[1], story[2]]
+print(llm.send(edited).text)
+
+# %% [markdown]
+# The model "remembers" the edit. And if you drop the earlier messages, it is lesson 01 again:
+
+# %%
+print(llm.send(story[-1:]).text)
+
+# %% [markdown]
+# ### Exercise: rewrite history
+#
+# Write `rename`. It returns a **new** list in which every `old` in the content of every message
+# has become `new`. The roles stay the same. The list that it was given, and the dicts in it, must
+# not change.
+
+# %%
+# exercise: rename
+
+# %% [markdown]
+# ## What the model really reads
+#
+# A model does not read lists or dicts. Before each call, the list is turned into one string, the
+# *prompt*. `llm.prompt` shows that string.
+#
+# Each family of models has its own layout, so this cell uses the recorded model whichever one you
+# are running.
+
+# %%
+print(connect("recorded").prompt(story))
+
+# %% [markdown]
+# There are three things to notice.
+#
+# - `<|im_start|>` and `<|im_end|>` mark where each message starts and ends. They cost tokens too.
+# - There is a message that we did not write, with a third role: `system`. A *system message*, or
+#   *system prompt*, comes first and holds standing instructions. This model gets a default one
+#   when the list has none.
+# - The string ends by opening an `assistant` message. All that the model does is write what comes
+#   next.
+#
+# Optional: with a live model on Ollama, see its own layout.
+
+# %%
+if llm.name.startswith("ollama:"):
+    print(llm.prompt(story))
+
+# %% [markdown]
+# ### Exercise: build the string
+#
+# Write `render`, which turns a list into the recorded model's layout. Do not add a system message.
+# For a list in which the user says `Hi`, it returns this string, where `\n` is a new line:
+#
+# ```python
+# "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n"
+# ```
+
+# %%
+# exercise: render
+
+# %% [markdown]
+# **Takeaway:** the list is the memory. Append the question, send everything, append the reply.

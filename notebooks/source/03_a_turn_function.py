@@ -1,0 +1,194 @@
+# %% [markdown]
+# # 03 A turn function
+#
+# Nobody wants to write the three steps of a turn by hand each time. In this lesson you put them in
+# a function, and then hunt the bugs that such functions often have. None of these bugs raises an
+# error, which is why they are worth meeting here. It takes about 25 minutes.
+
+# %%
+from checker import check
+from goldfish.views.conversation import show
+from goldfish.views.predict import predict
+from llm import connect, ollama_settings
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# ## The same list in another library
+#
+# `llm.send` belongs to this course, but the list does not. Here is Ollama's own Python package.
+# The set-up below points it at the same model, or recordings, as `llm`. In a program of your own
+# you would write `from ollama import chat`, and set `MODEL` to a name such as `"gemma4"`.
+
+# %%
+import ollama
+
+MODEL, settings = ollama_settings(llm)
+chat = ollama.Client(**settings).chat
+
+hello = [{"role": "user", "content": "Say hello in five words or fewer."}]
+response = chat(model=MODEL, messages=hello, options={"temperature": 0})
+print(response.message.content)
+
+# %% [markdown]
+# The reply's text is `response.message.content` here. *Temperature* is how much chance goes into
+# the choice of each token. At 0, the model always takes the likeliest one.
+#
+# ### Exercise: the forgotten colour
+#
+# This loop tells the model a favourite colour, and then asks for it. Run it, and see that the
+# model was never given the colour. Find the bug and fix it.
+
+# %%
+# exercise: teal
+
+# %% [markdown]
+# ## Why store the reply?
+#
+# The colour came from the user. So is it enough to keep the user's messages?
+
+# %%
+predict(
+    "The list keeps the user's messages but none of the replies. What is lost?",
+    ["Nothing that matters", "The colour", "Whatever the model itself said"],
+    answer=2,
+    explanation="Teal is in a user message, so it survives. That is how this bug gets past a "
+    "quick test.",
+)
+
+# %% [markdown]
+# We try both kinds of fact: the colour, which the user gives, and a name that the model invents.
+# What a model guesses differs from one to another, so these cells use the recorded model.
+
+
+# %%
+def ask_twice(model, first, second, keep_reply):
+    history = [{"role": "user", "content": first}]
+    reply = model.send(history)
+    if keep_reply:
+        history.append({"role": "assistant", "content": reply.text})
+    history.append({"role": "user", "content": second})
+    return reply.text, model.send(history).text
+
+
+recorded = connect("recorded")
+_, answer = ask_twice(
+    recorded, "My favourite colour is teal.", "What is my favourite colour?", keep_reply=False
+)
+print(answer)
+
+# %% [markdown]
+# Teal survives with no reply stored. Now for something that only the model said:
+
+# %%
+invent = "Invent a name for a pet robot. Reply with the name only."
+recall = "Which name did you choose?"
+
+for keep_reply in [True, False]:
+    chose, says = ask_twice(recorded, invent, recall, keep_reply)
+    print(f"reply kept: {keep_reply}. It chose {chose}, and says that it chose {says}.")
+
+# %% [markdown]
+# Without its own reply, the model does not say "I don't know". It invents a name again, and hands
+# that over as if it remembered.
+#
+# Optional: try your live model. It may invent the same name twice, which looks like memory and is
+# only habit.
+
+# %%
+if llm.kind == "live":
+    print(ask_twice(llm, invent, recall, keep_reply=False))
+
+# %% [markdown]
+# ### Exercise: the turn function
+#
+# Write `turn`. It appends `user_text` to `messages` as a user message, sends the list with
+# `llm.send`, appends the reply, and returns the reply's text. It changes the very list that it was
+# given, so that the caller can pass that list again for the next turn.
+#
+# The check calls your function with a stand-in for `llm` that notes what it is sent.
+
+# %%
+# exercise: turn
+
+# %% [markdown]
+# With `turn` written, a conversation takes one line a question:
+
+# %%
+talk = [{"role": "system", "content": "Answer in one short sentence."}]
+print(turn(llm, talk, "My favourite colour is teal."))
+print(turn(llm, talk, "What is my favourite colour?"))
+show(talk)
+
+# %% [markdown]
+# ## A bug that only notebooks have
+#
+# The list is made in one cell here, and filled in the next.
+
+# %%
+notes = []
+
+# %% [markdown]
+# **Run the next cell three times.** It is the one cell in this course that is not safe to run
+# twice, on purpose.
+
+# %%
+notes.append({"role": "user", "content": "My boat is called Heron."})
+show(notes)
+
+# %% [markdown]
+# The code on the page shows one message, but the list in the kernel has gained one at each run.
+# The cure is to make a list in the same cell that fills it.
+#
+# ## Four bugs to find
+#
+# Each function below runs without an error. Read it and guess what is wrong. Then run its check,
+# which shows you the damage, and fix it.
+#
+# ### Exercise: the interview
+#
+# `interview` should hold one conversation: the instructions as its system message, then each
+# question followed by its reply. It has two bugs.
+
+# %%
+# exercise: interview
+
+# %% [markdown]
+# ### Exercise: strangers
+#
+# `ask` continues the list that you give it, even an empty one. With no list, it should start a new
+# conversation. Yet two people who each call `ask(llm, "...")` can learn each other's secrets.
+
+# %%
+# exercise: ask
+
+# %% [markdown]
+# ### Exercise: the call that fails
+#
+# A call can fail: a model may be too slow, or the network may be down. `llm.send` then raises an
+# error, and the user tries again. `safe_turn` should let that error reach its caller, and leave
+# the list exactly as it was before the turn.
+
+# %%
+# exercise: safe_turn
+
+# %% [markdown]
+# ### Exercise: a reply in pieces
+#
+# Chat apps show a reply while it is still being written. This is called *streaming*. `llm.stream`
+# takes a list as `llm.send` does, and gives you the text piece by piece:
+
+# %%
+for piece in llm.stream([{"role": "user", "content": "Name three colours."}]):
+    print(piece, end="|")
+
+# %% [markdown]
+# `stream_turn` prints the pieces properly, and spoils the list. Fix it, and keep the streaming.
+
+# %%
+# exercise: stream_turn
+
+# %% [markdown]
+# **Takeaway:** after every turn, the list should have gained exactly one question and one reply.
+# A good answer from the model does not prove that it has, so look at the list.

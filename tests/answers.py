@@ -1,0 +1,51 @@
+"""Running an exercise's cell as a notebook would, to get the answer that it hands to `check`."""
+
+import contextlib
+import io
+import json
+import linecache
+from itertools import count
+
+import httpx
+import ollama
+
+from goldfish import LLM, ollama_settings
+from goldfish.log import ALL_CALLS
+from goldfish.providers.ollama import OllamaAdapter, OllamaOptions
+
+_cell_numbers = count()
+
+
+def parrot():
+    """A model with a different reply to each call, under the real adapter and the real log."""
+    numbers = count()
+
+    def reply(request):
+        message = {"role": "assistant", "content": f"Reply number {next(numbers)}."}
+        body = json.dumps({"message": message, "done": True}).encode()
+        return httpx.Response(200, stream=httpx.ByteStream(body))
+
+    adapter = OllamaAdapter(
+        "http://parrot.invalid", "parrot", httpx.MockTransport(reply), OllamaOptions()
+    )
+    return LLM(adapter, "parrot", "live")
+
+
+def run_cell(source, **names):
+    filename = f"<cell {next(_cell_numbers)}>"
+    linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
+    namespace = {"__name__": "__main__", **names}
+    with contextlib.redirect_stdout(io.StringIO()):
+        exec(compile(source, filename, "exec"), namespace)
+    return namespace
+
+
+def answer_from(exercise, source, llm=None):
+    """The cell runs in a fresh namespace, with an empty call log."""
+    names = {}
+    if exercise.variable:
+        ALL_CALLS.clear()
+        llm = llm or parrot()
+        model, options = ollama_settings(llm)
+        names = {"llm": llm, "chat": ollama.Client(**options).chat, "MODEL": model}
+    return run_cell(source, **names)[exercise.answer_name]

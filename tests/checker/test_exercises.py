@@ -1,0 +1,60 @@
+"""One loop that proves every exercise's declaration."""
+
+import pytest
+
+from checker.cells import cell_source
+from checker.core import judge
+from checker.exercises import all_exercises
+from tests.answers import answer_from
+
+EXERCISES = list(all_exercises().values())
+DRAWS = range(3)  # tests/thorough repeats this with 200
+
+each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda e: e.name)
+
+
+def verdicts(exercise, source):
+    results = [judge(exercise, answer_from(exercise, source), seed) for seed in DRAWS]
+    return {(result.status, result.code) for result in results}, results[0].message
+
+
+@each_exercise
+def test_the_starter_is_unattempted_or_shows_its_planted_bug(exercise):
+    found, message = verdicts(exercise, cell_source(exercise, exercise.starter))
+    bug = exercise.starter_fails_with
+    assert found == {("failed", bug) if bug else ("unattempted", "")}, message
+
+
+@each_exercise
+def test_the_solution_and_every_alternative_pass(exercise):
+    for code in [exercise.solution, *exercise.alternatives]:
+        found, message = verdicts(exercise, cell_source(exercise, code))
+        assert found == {("passed", "")}, f"{code.__name__}: {message}"
+
+
+@each_exercise
+def test_each_known_mistake_gets_its_own_message(exercise):
+    solution = cell_source(exercise, exercise.solution)
+    codes_by_message = {}
+    for mistake in exercise.mistakes:
+        assert solution.count(mistake.old) == 1, f"{mistake.old!r} must occur once"
+        found, message = verdicts(exercise, solution.replace(mistake.old, mistake.new))
+        assert found == {("failed", mistake.code)}, f"{mistake}: {message}"
+        assert codes_by_message.setdefault(message, mistake.code) == mistake.code
+
+
+@each_exercise
+def test_the_declaration_is_complete(exercise):
+    assert len(exercise.hints) >= 2
+    assert exercise.takeaway
+    assert exercise.mistakes
+    assert exercise.variable or len(exercise.alternatives) >= 2
+
+
+@each_exercise
+@pytest.mark.parametrize("thing", [None, "a reply", 7, {"role": "user"}, [1, 2], print, object()])
+def test_the_wrong_kind_of_thing_gets_a_sentence(exercise, thing):
+    result = judge(exercise, thing, seed=0)
+    assert result.status == "failed"
+    assert "What is needed" in result.message
+    assert "Traceback" not in result.message

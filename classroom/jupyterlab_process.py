@@ -1,6 +1,7 @@
 """Run JupyterLab on a learner's folder, with this environment's Python as its kernel."""
 
 import os
+import signal
 import sysconfig
 import tempfile
 from collections.abc import Sequence
@@ -54,6 +55,7 @@ def run_jupyterlab(flags: Sequence[str]) -> None:
         write_kernel_spec(Path(data, "kernels", "python3"))
         _put_first("JUPYTER_PATH", data)
         _put_first("PATH", sysconfig.get_path("scripts"))
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` turns it off
         LabApp.launch_instance(argv=list(flags))
 
 

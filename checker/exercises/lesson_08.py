@@ -64,7 +64,7 @@ def _with_a_running_total(usages: list[Usage]) -> int | None:
 
 @first_loss.also_solved_by
 def _from_all_the_losses(usages: list[Usage]) -> int | None:
-    pairs = enumerate(pairwise(usages), 1)
+    pairs = enumerate(zip(usages, usages[1:], strict=False), 1)  # noqa: RUF007
     losses = [i for i, (old, new) in pairs if new.input_tokens < old.total_tokens]
     return min(losses, default=None)
 

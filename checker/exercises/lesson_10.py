@@ -1,17 +1,18 @@
-"""Lesson 10, Clear and summarise: clearing old results, and the cache that an edit forfeits."""
+"""Lesson 10, Clear and summarise: clearing old results, and what a summary costs."""
 
 import copy
-from itertools import takewhile
+import math
 from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_10_summary import summarise_before
 from checker.exercises.long_lists import expect_messages, leaving_alone, tool_turn
-from checker.expect import expect_list, expect_unchanged, expect_well_formed, stored
+from checker.expect import expect_list, expect_well_formed
 from checker.verdict import Wrong, brief, case
+from goldfish import Usage
 from goldfish.history import CLEARED, clear_results
-from goldfish.shape import Message, Messages, snapshot
+from goldfish.shape import Message, Messages
 
 clear_old = Exercise(
     "clear_old",
@@ -150,102 +151,104 @@ def _compare_results(edited: Messages, index: int, wanted: Message, original: Me
 _ONLY_CONTENT = 'Each result as it was, but for `result["content"]`.'
 
 
-to_reread = Exercise(
-    "to_reread",
+calls_to_repay = Exercise(
+    "calls_to_repay",
+    imports="import math",
     hints=[
-        "Count how many messages at the start are equal in both lists. Stop at the first that "
-        "differs, even if later ones match again.",
-        "`zip(before, after)` gives the messages in pairs, and stops with the shorter list.",
-        "Start with `same = 0`. For each pair, `break` if the two differ, and otherwise add 1. "
-        "Then return `after[same:]`.",
+        "The cost is the summariser's input tokens plus its output tokens. The saving at each "
+        "later call is `before - after`.",
+        "Deal with a saving of 0 or less first, before you divide by it.",
+        "Return `math.ceil(cost / saving)`, which rounds up.",
     ],
-    takeaway="An edit costs everything after it. So edit seldom, and take a lot each time.",
+    takeaway="A summary is paid for at once, and pays you back only if the conversation goes on.",
     mistakes=[
-        Mistake("later-match-trusted", "break", "continue"),
-        Mistake("equal-copy-reread", "old != new", "old is not new"),
-        Mistake("edit-missed", "old != new", 'old["role"] != new["role"]'),
-        Mistake("from-the-old-list", "after[same:]", "before[same:]"),
-        Mistake("cached-part-returned", "after[same:]", "after[:same]"),
-        Mistake("too-much-reread", "after[same:]", "after[max(same - 1, 0) :]"),
-        Mistake("too-little-reread", "after[same:]", "after[same + 1 :]"),
+        Mistake("output-not-counted", " + usage.output_tokens", ""),
+        Mistake("input-not-counted", "usage.input_tokens + ", ""),
+        Mistake("not-rounded-up", "math.ceil(", "round("),
+        Mistake("not-rounded-up", "math.ceil(cost / saving)", "cost / saving"),
+        Mistake("one-too-many", "math.ceil(cost / saving)", "cost // saving + 1"),
+        Mistake("never-repaid", "saving <= 0", "saving < 0"),
+        Mistake("never-repaid", "saving <= 0", "saving == 0"),
+        Mistake("saving-missed", "before - after", "after - before"),
+        Mistake("wrong-sum", "cost / saving", "saving / cost"),
     ],
 )
 
 
-@to_reread.starts_as
-def _to_reread_starter(before: Messages, after: Messages) -> Messages:
-    """Return the messages of `after` that come after the start it shares with `before`."""
+@calls_to_repay.starts_as
+def _repay_starter(usage: Usage, before: int, after: int) -> int | None:
+    """Return how many later calls it takes to save at least what the summary cost."""
     ...
 
 
-@to_reread.solved_by
-def _to_reread(before: Messages, after: Messages) -> Messages:
-    """Return the messages of `after` that come after the start it shares with `before`."""
-    same = 0
-    for old, new in zip(before, after):  # noqa: B905
-        if old != new:
-            break
-        same += 1
-    return after[same:]
+@calls_to_repay.solved_by
+def _repay(usage: Usage, before: int, after: int) -> int | None:
+    """Return how many later calls it takes to save at least what the summary cost."""
+    cost = usage.input_tokens + usage.output_tokens
+    saving = before - after
+    if saving <= 0:
+        return None
+    return math.ceil(cost / saving)
 
 
-@to_reread.also_solved_by
-def _to_reread_by_index(before: Messages, after: Messages) -> Messages:
-    for i in range(len(after)):
-        if i >= len(before) or before[i] != after[i]:
-            return after[i:]
-    return []
+@calls_to_repay.also_solved_by
+def _repay_by_counting(usage: Usage, before: int, after: int) -> int | None:
+    if after >= before:
+        return None
+    calls = saved = 0
+    while saved < usage.total_tokens:
+        calls += 1
+        saved += before - after
+    return calls
 
 
-@to_reread.also_solved_by
-def _to_reread_by_slices(before: Messages, after: Messages) -> Messages:
-    shared = list(takewhile(lambda n: before[:n] == after[:n], range(len(after) + 1)))
-    return after[shared[-1] :]
+@calls_to_repay.also_solved_by
+def _repay_by_remainder(usage: Usage, before: int, after: int) -> int | None:
+    if before > after:
+        whole, left = divmod(usage.total_tokens, before - after)
+        return whole + (left > 0)
+    return None
 
 
-@to_reread.judged_by
-def _judge_to_reread(answer: Any, draw: Draw) -> None:
-    before = draw.conversation(1, system=True) + tool_turn(draw) + tool_turn(draw)
-    pairs = {
-        "a list that only grew": (before, before + draw.conversation(2)[:-1]),
-        "a list with an old result cleared": (before, clear_results(before)),
-        "a list with its oldest turn trimmed": (before, before[:1] + before[3:]),
-        "a new system prompt": (before, draw.conversation(0, system=True) + before[1:]),
-        "a new last message": (before, before[:-1] + [stored(draw.answer())]),
-        "the same list twice": (before, before),
-        "a list with its end cut off": (before, before[:3]),
-        "a first call, with nothing before it": ([], before),
-        "an empty `after`": (before, []),
-    }
-    for description, (old, new) in pairs.items():
-        with case(description):
-            given_old, given_new = snapshot(old), snapshot(new)
-            got = answer(given_old, given_new)
-            expect_unchanged(given_old, old, "before")
-            expect_unchanged(given_new, new, "after")
-            expect_messages(got)
-            if got != _to_reread(old, new):
-                raise _wrong_part(got, old, new, shared_dicts_work=answer(old, new) != got)
+@calls_to_repay.judged_by
+def _judge_repay(answer: Any, draw: Draw) -> None:
+    scale = draw.randint(2, 9)  # every figure is scaled alike, so each boundary stays one
+    figures = [(50, 22, 10), (45, 15, 20), (50, 31, 10), (30, 10, 90), (40, 9, 0), (40, 9, -5)]
+    cases = [[scale * figure for figure in three] for three in figures] + [[200, 41, 1]]
+    for read, wrote, saving in cases:
+        usage, after = Usage(read, wrote), draw.randint(200, 400)
+        with case(f"a summary that took {usage}, `before={after + saving}` and `after={after}`"):
+            try:
+                got = answer(usage, after + saving, after)
+            except ZeroDivisionError:
+                if saving:
+                    raise
+                raise Wrong("never-repaid", "You divided by a saving of 0.", _NEVER) from None
+            if got != _repay(usage, after + saving, after):
+                raise _wrong_number(got, usage, saving)
 
 
-def _wrong_part(got: Messages, old: Messages, new: Messages, shared_dicts_work: bool) -> Wrong:
-    same = len(new) - len(_to_reread(old, new))
-    if shared_dicts_work:
-        code, did = "equal-copy-reread", "You compared with `is`. An equal copy is cached too."
-    elif got == old[same:] and (got or len(new) > len(old)):
-        code, did = "from-the-old-list", "You returned the rest of `before`."
-    elif got and got == new[:same]:
-        code, did = "cached-part-returned", "You returned the shared start, which is cached."
-    elif len(got) > len(new) - same:
-        code, did = "too-much-reread", f"You returned {len(got)} messages. Some are cached."
-    elif not got and same < len(old):
-        code, did = "edit-missed", f"You returned nothing, but the lists differ at index {same}."
-    elif same + 1 < min(len(old), len(new)) and old[same + 1] == new[same + 1]:
-        code, did = "later-match-trusted", "Messages after the edit match, but are read again too."
-    else:
-        code, did = "too-little-reread", f"You returned {brief(got)}, which leaves something out."
-    needed = f"`after[{same}:]`: the lists share their first {same} messages, and no more."
-    return Wrong(code, did, needed, messages=new, index=same if same < len(new) else None)
+_NEVER = "`None`: a summary that does not shorten the list never pays for itself."
 
 
-EXERCISES = [clear_old, summarise_before, to_reread]
+def _wrong_number(got: Any, usage: Usage, saving: int) -> Wrong:
+    returned, cost = f"You returned {brief(got)}.", usage.total_tokens
+    if saving <= 0:
+        return Wrong("never-repaid", returned, _NEVER)
+    right = math.ceil(cost / saving)
+    needed = f"`{right}`: it cost {cost} tokens, and each later call saves {saving}."
+    rivals = [
+        (None, "saving-missed", "But this list did get shorter, by `before - after`."),
+        (math.ceil(usage.input_tokens / saving), "output-not-counted", "Count the output too."),
+        (math.ceil(usage.output_tokens / saving), "input-not-counted", "Count the input too."),
+        (right + 1, "one-too-many", "Saving exactly the cost is enough."),
+    ]
+    for value, code, reason in rivals:
+        if got == value:
+            return Wrong(code, f"{returned} {reason}", needed)
+    if isinstance(got, int | float) and right - 1 <= got < right:
+        return Wrong("not-rounded-up", f"{returned} Calls are whole, so round up.", needed)
+    return Wrong("wrong-sum", f"{returned} Divide the cost by the saving.", needed)
+
+
+EXERCISES = [clear_old, summarise_before, calls_to_repay]

@@ -10,13 +10,20 @@ from goldfish import (
     GoldfishError,
     Reply,
     clear_results,
+    connect,
     count_tokens,
     summarise,
     to_provider,
     trim,
 )
 from goldfish.comparison.policies import take_notes
-from goldfish.errors import BudgetTooSmall, InvalidMessages, ModelTimeout, ProviderError
+from goldfish.errors import (
+    BudgetTooSmall,
+    InvalidMessages,
+    MissingRecording,
+    ModelTimeout,
+    ProviderError,
+)
 from goldfish.history import CLEARED, is_summary, summary_pair, transcript
 from goldfish.rules import find_problems
 from goldfish.shape import turn_starts
@@ -173,6 +180,12 @@ def test_a_failed_summary_raises_and_loses_nothing(failure):
     with pytest.raises(ProviderError):
         messages = summarise(model(failure), messages)
     assert messages == turns(1, 2, 3)
+
+
+def test_the_notice_of_a_missing_recording_is_no_summary(monkeypatch):
+    monkeypatch.delenv("GOLDFISH_REQUIRE_RECORDINGS")
+    with pytest.raises(MissingRecording, match="unchanged"):
+        summarise(connect("recorded"), turns(1, 2, 3))
 
 
 def test_a_summary_cut_at_the_callers_own_cap_is_used():

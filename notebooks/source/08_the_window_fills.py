@@ -1,0 +1,208 @@
+# %% [markdown]
+# # 08 The window fills
+#
+# Every turn makes the list longer, and the whole list is sent every time. That cannot go on for
+# ever. A model can handle only so many tokens in one call, and that limit is its
+# *context window*. In this lesson you fill a window, and see what happens next.
+# It takes about 20 minutes.
+
+# %%
+from checker import check
+from goldfish import count_tokens
+from goldfish.views.charts import curves_chart, show_chart
+from goldfish.views.predict import predict
+from goldfish.views.window import window_slider
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# ## A very small window
+#
+# Real windows hold thousands of tokens, or far more, and take a while to fill. Ollama has a
+# setting for the size, `num_ctx`, so we can make one that fills in a few turns.
+#
+# `overflow="drop"` leaves Ollama to deal with a full window in its usual way. What happens next
+# depends on the model, so these experiments use the recordings. There is a live one at the end.
+
+# %%
+WINDOW = 200
+small = connect("recorded", num_ctx=WINDOW, overflow="drop")
+
+# %%
+predict(
+    "Sam says hello and chats until the list is bigger than the window. What happens then?",
+    [
+        "`send` raises an error.",
+        "The reply comes with a warning.",
+        "A reply comes, as if nothing were wrong.",
+    ],
+    answer=2,
+    explanation="Nothing in the reply says that the list did not fit. Run on and see.",
+)
+
+# %% [markdown]
+# This is the loop you know. At each turn it also notes two sizes. One is `count_tokens(messages)`,
+# an *estimate* of the list's tokens, made without asking any model. The other is the server's
+# own count of what the model read.
+
+# %%
+questions = [
+    "Hello, my name is Sam.",
+    "What do goldfish eat?",
+    "How long do goldfish live?",
+    "How big a tank do they need?",
+    "Do they ever sleep?",
+    "Why are they orange?",
+    "Can they live in a pond?",
+    "Do they like company?",
+    "What is my name?",
+]
+
+
+def chat(model):
+    messages = [{"role": "system", "content": "Answer in one short sentence."}]
+    sizes, usages = [], []
+    for question in questions:
+        messages.append({"role": "user", "content": question})
+        sizes.append(count_tokens(messages))
+        reply = model.send(messages, max_tokens=40)
+        messages.append({"role": "assistant", "content": reply.text})
+        usages.append(reply.usage)
+    return messages, sizes, usages
+
+
+messages, sizes, usages = chat(small)
+print("First:", messages[1]["content"])
+print("Last: ", messages[-2]["content"])
+print("Reply:", messages[-1]["content"])
+
+# %% [markdown]
+# There was no error, and the name is still in our list. Yet the model does not know it. The two
+# sizes show why.
+
+# %%
+read = [usage.input_tokens for usage in usages]
+curves = {"our list (estimate)": sizes, "what the model read": read}
+figure = curves_chart(curves, "tokens", limit=WINDOW, limit_label="the window")
+show_chart(figure, f"Our list grows: {sizes}. What the model read levels off: {read}.")
+
+# %% [markdown]
+# ## What the model really read
+#
+# Our list kept growing, but what the model read went flat under the window. The server cut the
+# list before the model saw it. Here is the text that the model got for the last question.
+
+# %%
+print(small.prompt(messages[:-1]))
+
+# %% [markdown]
+# Sam's hello is gone. Ollama keeps the system prompt and the newest message, and drops the oldest
+# of the others, one by one, until the rest fits. The model did not forget the name: it was never
+# sent it.
+#
+# Move the slider. How big must the window be to keep the name? It works from estimates, so it may
+# cut a message or two away from where the server did.
+
+# %%
+window_slider(messages[:-1], WINDOW)
+
+# %% [markdown]
+# ### Exercise: catch the loss
+#
+# The usage gives the loss away. In a plain chat, each call sends all that the call before it read,
+# plus the reply it wrote, plus a new question. So a call that reads **less than the call before
+# read and wrote** has lost something.
+
+# %%
+print("call  read  wrote")
+for index, usage in enumerate(usages):
+    print(f"{index:4} {usage.input_tokens:5} {usage.output_tokens:6}")
+
+# %% [markdown]
+# Write `first_loss(usages)`. It takes a list like `usages`, in which each item has `.input_tokens`
+# and `.output_tokens`. Return the index of the first call whose input is less than the input plus
+# the output of the call before it. If there is no such call, return `None`.
+
+# %%
+# exercise: first_loss
+
+# %% [markdown]
+# Try yours on the real numbers, and compare with the table. (It gives `None` until you write it.)
+
+# %%
+print("The first loss was at call", first_loss(usages))
+
+# %% [markdown]
+# The rule suits a plain chat. Tools and hidden thinking change the counts in other ways, and a
+# very small loss can hide behind a long question.
+#
+# ## An error is better
+#
+# Not every server drops messages. Cloud providers refuse a list that is too long, and so do some
+# of Ollama's newer back ends, the engines that run its models. Without `overflow="drop"`,
+# `connect` asks Ollama to refuse too.
+
+# %%
+from goldfish.errors import ContextOverflow
+
+strict = connect("recorded", num_ctx=WINDOW)
+try:
+    strict.send(messages[:-1])
+except ContextOverflow as error:
+    print("Refused:", error)
+
+# %% [markdown]
+# ## The reply needs room too
+
+# %%
+predict(
+    "A list takes 180 tokens of a 200-token window, and asks for a story. What comes back?",
+    ["The whole story.", "About 20 tokens of the story.", "An error."],
+    answer=1,
+    explanation="The window holds the list and the reply together.",
+)
+
+# %%
+nearly_full = messages[:9] + [{"role": "user", "content": "Tell me a long story about one."}]
+reply = strict.send(nearly_full)
+print(reply.text)
+print(reply.usage, "| finish:", reply.finish)
+
+# %% [markdown]
+# The list fitted, but the reply stopped when the window was full. `reply.finish` says why a reply
+# ended: `"stop"` if the model was done, and `"length"` if it was cut off.
+#
+# ### Exercise: leave room
+#
+# Write `careful_send(llm, messages, window, reserve)`. The *room* is what the list leaves of the
+# window, going by `count_tokens(messages)`. `reserve` is the least room that you will accept.
+#
+# - If the room is less than `reserve`, send nothing and return `None`.
+# - Otherwise send the list with `max_tokens` set to the room, and return the whole reply.
+#   `max_tokens` is the most that the model may write.
+
+# %%
+# exercise: careful_send
+
+# %% [markdown]
+# ## Optional: your own model
+#
+# This repeats the first experiment if you have a live model on Ollama. Yours may drop messages,
+# or refuse. If it gets the name right, look for "Sam" in its later replies.
+
+# %%
+if llm.name.startswith("ollama:"):
+    try:
+        live_messages, _, live_usages = chat(connect(llm.name, num_ctx=WINDOW, overflow="drop"))
+        print([usage.input_tokens for usage in live_usages])
+        print([message["content"] for message in live_messages[2::2]])
+    except ContextOverflow as error:
+        print("Refused:", error)
+else:
+    print("This cell needs a live model on Ollama.")
+
+# %% [markdown]
+# **Takeaway:** when the list and its reply outgrow the window, something has to go. If you do not
+# choose what, the server may choose for you, and not tell you. In the next lesson, you choose.

@@ -1,0 +1,157 @@
+# %% [markdown]
+# # 09 Trim
+#
+# When the list is too long, the simplest cure is to *trim* it: send the newest messages and
+# leave out the oldest. It looks like one line of Python. In this lesson you break that line in two
+# ways, and then write a trim that holds.
+# It takes about 25 minutes.
+
+# %%
+from checker import check
+from goldfish import GoldfishError, count_tokens
+from goldfish.samples import sample
+from goldfish.views.conversation import show
+from goldfish.views.predict import predict
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# Here is a short conversation with two tool calls, written for this lesson. It ends on a question
+# that only the system prompt can answer.
+
+# %%
+messages = sample("ferry")
+show(messages)
+
+# %% [markdown]
+# ## The one-line trim
+#
+# `messages[-5:]` is a *slice*: a new list of the last five messages.
+
+# %%
+predict(
+    "We send `messages[-5:]`. Does the model learn which company it works for?",
+    ["Yes: the system prompt is always sent.", "No: the system prompt is cut off with the rest."],
+    answer=1,
+    explanation="The system prompt is only message 0, and a slice gives it no special treatment.",
+)
+
+# %%
+print("Whole list:", llm.send(messages, max_tokens=40).text)
+print("Last five: ", llm.send(messages[-5:], max_tokens=40).text)
+
+# %% [markdown]
+# The company's name is in the whole list and nowhere in the slice, so whatever the second reply
+# says about it is a guess. The system prompt is the oldest message, and so it is the first to go.
+# The model loses its instructions just when a conversation is getting long.
+#
+# That is easy to mend: put message 0 back in front. Now try a shorter slice.
+
+# %%
+shorter = messages[:1] + messages[-3:]
+try:
+    llm.send(shorter)
+except GoldfishError as error:
+    print(error)
+
+show(shorter)
+
+# %% [markdown]
+# The cut fell between a call and its result. A result whose call is missing is an *orphan*.
+# Cloud providers reject a list with an orphan in it, so `send` refuses it first.
+#
+# Five worked and three did not. In a real program the cut lands somewhere new at each turn, so the
+# bug seems to come and go.
+#
+# ### Exercise: find the n that breaks it
+#
+# For which values of `n` does `messages[-n:]` hold an orphan? You have just seen one. Set
+# `orphaning` to a list of them all. Count them in the first picture, or write a loop.
+
+# %%
+# exercise: orphaning
+
+# %% [markdown]
+# ## Where it is safe to cut
+#
+# A *turn* runs from one user message up to the next. A call and its result are always in the
+# same turn. So if you cut only just before a user message, you can never part them, and no reply
+# loses its question.
+#
+# ### Exercise: the safe cuts
+#
+# Write `safe_cuts(messages)`. Return a list of the indexes at which a turn begins, oldest first.
+# For the ferry conversation that is `[1, 3, 7, 11]`.
+
+# %%
+# exercise: safe_cuts
+
+# %% [markdown]
+# ## How much to keep
+#
+# The window is measured in tokens, not in messages, and one tool result can outweigh ten
+# questions. So we trim to a *budget*: the most tokens that we will send. Make it the window less
+# the room for the reply, and a little less again, because `count_tokens` is only an estimate.
+#
+# Each safe cut gives one list that we could send. These are their sizes.
+
+# %%
+for cut in [1, 3, 7, 11]:
+    kept = messages[:1] + messages[cut:]
+    print(f"cut at {cut:2}: {len(kept):2} messages, about {count_tokens(kept)} tokens")
+
+# %%
+predict(
+    "The budget is 10 tokens, so even the last of those is too big. What should never happen?",
+    [
+        "Returning the last turn anyway.",
+        "Raising an error.",
+        "Dropping the last turn, to get under the budget.",
+    ],
+    answer=2,
+    explanation="The last turn holds the question. Without it, there is nothing to answer.",
+)
+
+# %% [markdown]
+# ### Exercise: trim
+#
+# Write `trim(messages, budget, count)`. `count` is a function, such as `count_tokens`, that takes a
+# list of messages and returns its size. Return a list made of:
+#
+# 1. the system prompt, if message 0 is one;
+# 2. then as many of the newest **whole turns** as fit, in their order. They fit if
+#    `count(your_list) <= budget`, with the system prompt counted too.
+#
+# Always keep the last turn, even if it is over the budget. Do not change `messages`. A list with
+# no turns, even an empty one, comes back as it is. You may use your `safe_cuts`.
+
+# %%
+# exercise: trim
+
+# %% [markdown]
+# ## What trimming loses
+#
+# The course's library has a `trim` too. It always counts with `count_tokens`, and it raises an
+# error where yours would go over the budget. The picture strikes out what it leaves behind.
+
+# %%
+import goldfish
+
+asking = sample("ferry")[:-1] + [{"role": "user", "content": "What is my name?"}]
+trimmed = goldfish.trim(asking, 150)
+
+dropped = [index for index, message in enumerate(asking) if message not in trimmed]
+show(asking, dropped=dropped)
+
+# %%
+print("Whole list:", llm.send(asking, max_tokens=40).text)
+print("Trimmed:   ", llm.send(trimmed, max_tokens=40).text)
+
+# %% [markdown]
+# The trimmed list is valid and within its budget, and Sam's name is not in it. Trimming goes by
+# age, and an old message can matter as much as a new one.
+#
+# **Takeaway:** keep the system prompt, keep the newest turn, and drop whole turns, oldest first.
+# That keeps the list valid, and loses everything in the turns that go. The next lesson loses less.

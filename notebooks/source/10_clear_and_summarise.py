@@ -1,0 +1,201 @@
+# %% [markdown]
+# # 10 Clear and summarise
+#
+# Trimming throws old turns away whole. Here are two gentler ways to shorten a list: empty the old
+# tool results, and swap old turns for a summary. You will write both, and count what they cost.
+# It takes about 25 minutes.
+
+# %%
+from checker import check
+from goldfish import clear_results, count_tokens, summarise
+from goldfish.samples import sample
+from goldfish.views.conversation import show
+from goldfish.views.predict import predict
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# This conversation was written for the lesson. Look down the column of tokens for the biggest
+# messages.
+
+# %%
+messages = sample("party")
+show(messages)
+
+# %% [markdown]
+# ## Clear old results
+#
+# The tool results are the bulk of it. The model has read the older ones and answered, yet we send
+# them again at every turn.
+#
+# We cannot delete them, because every call needs a result with its id. But we can *clear* them:
+# keep each result and its id, and replace its content with a word. `keep=1` spares the newest
+# `tool_results` message, which the model has not read yet.
+
+# %%
+cleared = clear_results(messages, keep=1)
+print("About", count_tokens(messages), "tokens before, and", count_tokens(cleared), "after.")
+show(cleared[3:7], title="The hall, after clearing")
+
+# %%
+predict(
+    "The hall's result gave a price of 85 and the door code 4471. Which is still in the list?",
+    ["Both.", "Only the price.", "Neither."],
+    answer=1,
+    explanation="The reply repeated the price. The door code was in the result and nowhere else.",
+)
+
+# %% [markdown]
+# A model can know only what is in the list, so we need not ask one. We can search the list.
+
+# %%
+FACTS = ["Priya", "9 May", "85", "4471", "Leeds", "Meera", "gluten", "almond"]
+
+
+def lost_from(edited):
+    return [fact for fact in FACTS if fact not in str(edited)]
+
+
+print("Lost by clearing:", lost_from(cleared))
+
+# %% [markdown]
+# That is a mild loss: if the door code is needed, the tool can be called again.
+#
+# ### Exercise: clear
+#
+# Write `clear_old(messages)`. Return a new list in which every result has the content
+# `"[cleared]"`, except for those in the newest `tool_results` message. Everything else stays as it
+# is. Remember the shape:
+#
+# ```python
+# {"role": "tool_results", "results": [{"id": "call_1", "content": "..."}, ...]}
+# ```
+#
+# Do not change `messages`, or anything inside it. Beware that `messages.copy()` makes a new list of
+# the *same* dicts. `copy.deepcopy(messages)` copies the dicts too.
+
+# %%
+# exercise: clear_old
+
+# %% [markdown]
+# ## Summarise old turns
+#
+# Clearing does nothing about the talk itself, which keeps growing. For that, we can ask a model
+# for a *summary* of the old turns, and send the summary in their place. In that job we call the
+# model the *summariser*. `keep_turns=1` leaves the newest turn as it is.
+#
+# Every model summarises differently, so this uses the recordings.
+
+# %%
+recorded = connect("recorded")
+summarised = summarise(recorded, messages, keep_turns=1)
+show(summarised)
+
+# %% [markdown]
+# The summary sits after the system prompt, as a user message with a mark that says what it is. A
+# short reply follows, so that user and assistant still take turns. When the list fills again, this
+# pair is summarised along with the turns that have grown old since.
+
+# %%
+print(summarised[1]["content"])
+print()
+print("Lost by summarising:", lost_from(summarised))
+
+# %% [markdown]
+# The summariser had to guess what would matter later, and what it left out is gone for good. It
+# can also get things wrong. Read a summary against the original before you trust a summariser.
+#
+# If you have a live model, see what its summary loses.
+
+# %%
+if llm.kind == "live":
+    yours = summarise(llm, messages, keep_turns=1, max_tokens=300)
+    print(yours[1]["content"])
+    print("Lost:", lost_from(yours))
+else:
+    print("This cell needs a live model.")
+
+# %% [markdown]
+# ### Exercise: summarise
+#
+# Write `summarise_before(llm, messages, cut)`. Message 0 is a system prompt, and `cut` is the
+# index at which a turn begins. The old messages are `messages[1:cut]`.
+#
+# 1. `transcript(old_messages)` gives them as one string. Add an instruction of your own to it, such
+#    as "List the facts above.", and send that as the only user message of a new list.
+# 2. `summary_pair(text)` gives a list of the two marked messages. Make one from the reply's text.
+# 3. Return a new list: the system prompt, the pair, then the messages from `cut` on.
+
+# %%
+# exercise: summarise_before
+
+# %% [markdown]
+# ## A summary is not free
+#
+# The summariser read the old turns and wrote a reply. That is a call like any other, and it is in
+# the log.
+
+# %%
+usage = recorded.log[0].reply.usage
+before, after = count_tokens(messages), count_tokens(summarised)
+print("The summariser took", usage)
+print(f"The list went from about {before} tokens to about {after}.")
+
+# %% [markdown]
+# ### Exercise: when does it pay?
+#
+# The summary's cost is its input plus its output tokens, paid once. After that, every call is
+# shorter by `before - after` tokens.
+#
+# Write `calls_to_repay(usage, before, after)`. Return the smallest whole number of calls that
+# together save at least the cost. For a cost of 250 and a saving of 100, that is 3. If the list did
+# not get shorter, return `None`. `math.ceil` rounds a number up.
+
+# %%
+# exercise: calls_to_repay
+
+# %%
+print("Calls until our summary has paid for itself:", calls_to_repay(usage, before, after))
+
+# %% [markdown]
+# ## Every edit loses some of the cache
+#
+# In lesson 04 you met the *cache*: a server remembers its work on the last list, and reuses it
+# for as long as the new list starts the same. From the first difference on, everything is read
+# afresh, which takes longer and, in the cloud, costs more.
+
+# %%
+predict(
+    "You clear one result near the start of a list, and send it. What is read afresh?",
+    ["Only that result.", "That result and everything after it.", "Nothing: the list got shorter."],
+    answer=1,
+    explanation="The cache matches from the start of the list, and stops at the first difference.",
+)
+
+# %% [markdown]
+# Suppose that the server has just seen the party conversation, up to its last question. Now we
+# send it with the forecast added, edited in each way.
+
+# %%
+from goldfish import trim
+
+seen = messages[:-2]
+edits = {"no edit": messages, "trim": trim(messages, 300), "clear": cleared, "summary": summarised}
+
+for name, edited in edits.items():
+    same = 0
+    while same < len(seen) and edited[same] == seen[same]:
+        same += 1
+    total, cached = count_tokens(edited), count_tokens(edited[:same])
+    print(f"{name:8} about {total} tokens: {cached:3} cached, {total - cached:3} read afresh")
+
+# %% [markdown]
+# The unedited list is the longest, and yet has the least to read afresh. An edit pays off over the
+# turns that follow, as long as you leave the list alone. Trim a little at every turn, and you lose
+# the cache at every turn.
+#
+# **Takeaway:** clearing loses what only a tool said. A summary loses what the summariser leaves
+# out, and costs a call. Every edit loses the cache from that point on, so edit seldom, and take a
+# lot each time.

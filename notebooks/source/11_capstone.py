@@ -1,0 +1,190 @@
+# %% [markdown]
+# # 11 Capstone
+#
+# Two things stand between your turn function and a chat that can go on for months. It must outlive
+# the program, and it must stay within a budget without losing what matters. In this lesson you
+# build both, and then talk to the result. It takes about 25 minutes.
+
+# %%
+from goldfish import save
+from llm import connect
+
+llm = connect()
+print(llm)
+
+# %% [markdown]
+# ## Save, restart, resume
+#
+# A conversation is only a list, so it can go in a file. `save` writes it as *JSON*, a text format
+# for lists and dicts. This cell makes a file beside the notebook, and prints it.
+
+# %%
+from pathlib import Path
+
+messages = [{"role": "user", "content": "My boat is called Heron."}]
+reply = llm.send(messages, max_tokens=40)
+messages.append({"role": "assistant", "content": reply.text})
+
+save(messages, "lesson_11_example.json")
+print(Path("lesson_11_example.json").read_text(encoding="utf-8"))
+
+# %% [markdown]
+# Now restart the *kernel*, the Python process behind this notebook: choose **Kernel → Restart
+# Kernel** from the menu. Every variable is lost, `messages` and `llm` among them. Do not run the
+# cells above again: carry on from here.
+
+# %%
+from checker import check
+from goldfish import load
+from goldfish.views.conversation import show
+from goldfish.views.predict import predict
+from llm import connect
+
+llm = connect()
+
+predict(
+    "This is a new connection. What else do we need, for the model to know the boat's name?",
+    ["A session id from the old connection", "Only the list from the file", "It cannot be done"],
+    answer=1,
+    explanation="The old connection held nothing either. The list is all there ever was.",
+)
+
+# %%
+messages = load("lesson_11_example.json")
+messages.append({"role": "user", "content": "What is my boat called?"})
+reply = llm.send(messages, max_tokens=40)
+messages.append({"role": "assistant", "content": reply.text})
+show(messages)
+
+# %% [markdown]
+# The model cannot tell that you were away. It was sent the same list as if you had never stopped.
+#
+# ### Exercise: a turn that lives in a file
+#
+# Write `resume(llm, path, user_text)`, which takes one turn on the conversation saved at `path`.
+#
+# 1. Load the list. If there is no file yet, start with an empty list. `Path(path).exists()` tells.
+# 2. Append the question, send the list, and append the reply.
+# 3. Save the list at `path`, and return the text of the reply.
+
+# %%
+# exercise: resume
+
+# %% [markdown]
+# ## Six ways to carry a long conversation
+#
+# A *memory policy* is a program's rule for what stays in the list. Before you write one, see how
+# six of them do with a real model. Each gets the same 40 turns about a cycling holiday, six of
+# them with a tool result. The budget is 700 tokens a call.
+#
+# | policy | what it does |
+# |:-|:-|
+# | keep all | sends everything, and ignores the budget |
+# | silent overflow | sends everything to a window of 700, and lets Ollama drop messages |
+# | trim | drops the oldest turns to fit |
+# | clear | clears old results, and ignores the budget |
+# | summarise | when the list is full, has the model summarise the old turns |
+# | combination | when it is full, clears results and swaps old turns for *notes* |
+#
+# The notes take no model. They quote each sentence of the user's that is not a question, and each
+# reply to a tool result. Twelve facts are planted along the way, and at the end the model is asked
+# for each one.
+
+# %%
+predict(
+    "Keeping everything costs the most. How many of the 12 facts will this small model recall?",
+    ["All 12, since all are in the list", "Some of them", "None"],
+    answer=1,
+    explanation="A fact must be in the list to be recalled, but being there is not enough. A small "
+    "model overlooks things in a long list.",
+)
+
+# %% [markdown]
+# This runs the real policies on recorded replies. Live, it would take the best part of an hour on
+# a small computer.
+
+# %%
+from goldfish.comparison import BUDGET, METHODS, measure
+from goldfish.views.charts import curves_chart, show_chart
+
+outcomes = {name: measure(name) for name in METHODS}
+
+curves = {name: outcome.input_tokens for name, outcome in outcomes.items()}
+peaks = {name: max(curve) for name, curve in curves.items()}
+figure = curves_chart(curves, "input tokens", limit=BUDGET, limit_label="budget")
+show_chart(figure, f"Input tokens at each of 40 turns. The highest for each policy: {peaks}.")
+
+# %% [markdown]
+# Keeping everything climbs without end, with a step at each tool result. Clearing climbs more
+# slowly, but it still climbs. The other four stay level. Now for what each one remembers.
+
+# %%
+from goldfish.comparison.views import facts_table, recall_chart
+
+show_chart(recall_chart(outcomes), f"Facts recalled against total tokens: {outcomes}.")
+
+# %%
+facts_table(outcomes)
+
+# %% [markdown]
+# RESULTS
+#
+# ### Exercise: your memory policy
+#
+# Write `memory_policy(llm, messages, budget)`. It is called before every send, when `messages` ends
+# with a new question, or with a tool result that the model has not read yet. Return the list to
+# send. The conversation then goes on from that list, so what you drop is gone.
+#
+# The check plays a new 40-turn conversation with a budget of 650. Facts are planted in what the
+# user says, and in tool results. Here a reply always repeats what mattered in a result. Each list
+# that you return must:
+#
+# - be valid, start with the system prompt, and end with the newest turn, unchanged;
+# - fit: `count_tokens(your_list) <= budget`;
+# - still hold every fact so far, as it was said or in a summary.
+#
+# All your lists and summaries together may cost 25,000 tokens. The check's `llm` is a scripted
+# summariser that, unlike a real one, keeps every fact that it is shown.
+#
+# Use any of the library's edits. Each returns a new list.
+#
+# | edit | what it does |
+# |:-|:-|
+# | `clear_results(messages, keep=1)` | clears all but the newest `keep` `tool_results` messages |
+# | `summarise(llm, messages, keep_turns=2)` | summarises all but the newest `keep_turns` turns |
+# | `trim(messages, budget)` | drops the oldest turns until the list fits |
+#
+# Try `return messages` first, and then `return trim(messages, budget)`, to see how each one fails.
+
+# %%
+# exercise: memory_policy
+
+# %% [markdown]
+# ## Talk to it
+#
+# This chat runs on your policy, with a budget small enough to fill in a few turns. It needs a live
+# model, since the recordings cannot answer what you type. Tell it something about yourself, chat
+# until the curve drops, and then ask. Whatever it answers, the list will show you why.
+
+# %%
+from goldfish.views.chat import chat_widget
+
+CHAT_BUDGET = 300
+
+
+def my_policy(messages):
+    return memory_policy(llm, messages, CHAT_BUDGET)
+
+
+start = [{"role": "system", "content": "Answer in one or two sentences."}]
+chat = chat_widget(llm, my_policy, messages=start, budget=CHAT_BUDGET)
+chat
+
+# %% [markdown]
+# To keep this chat, run `save(chat.messages, "my_chat.json")`.
+#
+# **Takeaway:** a model remembers nothing. Its memory is a list that you keep, and you decide what
+# is in it.
+#
+# That is the end of the course. When a chat of your own misbehaves, print the list that was sent,
+# or hand it to `goldfish.lint`.

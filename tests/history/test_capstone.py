@@ -1,0 +1,44 @@
+"""Which well-known policies the capstone's check accepts."""
+
+import pytest
+
+import goldfish
+from checker import check
+from checker.draw import Draw
+from checker.exercises.lesson_11_script import TURNS, draw_story
+from goldfish import count_tokens
+from goldfish.comparison import METHODS
+from goldfish.tokens import text_tokens
+
+
+@pytest.mark.parametrize(
+    ("method", "code"),
+    [
+        ("keep all", "over-budget"),
+        ("clear", "over-budget"),
+        ("trim", "fact-lost"),
+        ("combination", ""),
+    ],
+)
+def test_the_verdict_on_each_method(method, code):
+    result = check("memory_policy", lambda *arguments: METHODS[method](*arguments))
+    assert (result.status, result.code) == ("failed" if code else "passed", code)
+
+
+def test_every_draw_differs_in_its_facts_and_not_in_its_tokens():
+    stories = [draw_story(Draw(seed)) for seed in range(30)]
+    sizes = {
+        tuple((count_tokens(turn), text_tokens(reply)) for turn, reply in story.turns)
+        for story in stories
+    }
+    assert [len(size) for size in sizes] == [TURNS]
+    assert len({tuple(story.facts) for story in stories}) == len(stories)
+
+
+@pytest.mark.parametrize(
+    "answer", [goldfish.trim, lambda messages, budget, count: goldfish.trim(messages, budget)]
+)
+def test_the_librarys_trim_is_no_answer(answer):
+    result = check("trim", answer)
+    assert result.status == "failed"
+    assert "write it yourself" in result.message

@@ -1,0 +1,78 @@
+"""The comparison, replayed from the recordings by the code that recorded it."""
+
+import functools
+
+import pytest
+
+from goldfish import GoldfishError, count_tokens
+from goldfish.comparison import BUDGET, METHODS, load_script, measure
+from goldfish.comparison.policies import take_notes
+from goldfish.comparison.views import facts_table, recall_chart
+from goldfish.history import summary_pair
+from goldfish.log import ALL_CALLS
+from goldfish.samples import sample
+
+replayed = functools.cache(measure)
+
+
+def test_each_fact_is_planted_once_and_no_question_gives_one_away():
+    script = load_script()
+    for fact in script.facts:
+        planted = [n for n, turn in enumerate(script.turns, 1) if fact.is_in(repr(turn))]
+        assert planted == [fact.turn]
+        assert fact.is_in(script.turns[fact.turn - 1].say) != fact.kind.startswith("tool")
+        assert not fact.is_in(fact.question)
+
+
+def test_the_combination_meets_its_target():
+    everything, combination = replayed("keep all"), replayed("combination")
+    assert len(combination.recalled) >= 0.9 * len(everything.recalled)
+    assert combination.total_tokens <= 0.4 * everything.total_tokens
+
+
+@pytest.mark.parametrize("method", ["silent overflow", "trim", "summarise", "combination"])
+def test_the_bounded_methods_stay_within_the_budget_by_the_servers_count(method):
+    assert max(replayed(method).input_tokens) <= BUDGET
+
+
+def test_the_total_has_every_call_before_the_questions():
+    ALL_CALLS.clear()
+    spent = []
+    outcome = measure(
+        "summarise",
+        on_step=lambda: spent.append(sum(c.reply.usage.total_tokens for c in ALL_CALLS)),
+    )
+    assert outcome.total_tokens == spent[len(load_script().turns) - 1]
+    assert outcome.summariser_tokens > 0
+
+
+@pytest.mark.parametrize("method", ["keep all", "trim", "combination"])
+def test_the_estimate_is_high_by_at_most_15_percent(method):
+    ALL_CALLS.clear()
+    measure(method)
+    ratios = [count_tokens(call.sent) / call.reply.usage.input_tokens for call in ALL_CALLS]
+    assert min(ratios) >= 0.99
+    assert max(ratios) <= 1.155
+
+
+def test_the_pictures_show_what_was_measured():
+    outcomes = {name: replayed(name) for name in METHODS}
+    points = [tuple(line.get_xydata()[0]) for line in recall_chart(outcomes).axes[0].lines]
+    assert points == [(run.total_tokens, len(run.recalled)) for run in outcomes.values()]
+    ticks = facts_table(outcomes).text.count("| yes")
+    assert ticks == sum(len(run.recalled) for run in outcomes.values())
+
+
+def test_notes_quote_statements_and_answers_from_tools_and_carry_on():
+    messages = sample("ferry")
+    notes = "Hello, I'm Sam, and I have a dog with me.\nIt leaves at 09:40."
+    once = take_notes(messages, keep_turns=2)
+    assert once == messages[:1] + summary_pair(notes) + messages[7:]
+    assert take_notes(once, keep_turns=1) == take_notes(messages, keep_turns=1)
+
+
+def test_unknown_names_list_the_known_ones():
+    with pytest.raises(GoldfishError, match="keep all"):
+        measure("forget")
+    with pytest.raises(GoldfishError, match="ferry"):
+        sample("../comparison")

@@ -4,6 +4,7 @@ from goldfish.client import LLM
 from goldfish.connection import connect, ollama_settings
 from goldfish.errors import GoldfishError
 from goldfish.history import clear_results, summarise, trim
+from goldfish.linting import lint
 from goldfish.providers import to_provider
 from goldfish.reply import Reply, Usage
 from goldfish.shape import ToolCall
@@ -21,6 +22,7 @@ __all__ = [
     "clear_results",
     "connect",
     "count_tokens",
+    "lint",
     "load",
     "ollama_settings",
     "save",

@@ -1,5 +1,7 @@
 """Running all the rules over a list, and reporting each mistake once."""
 
+from dataclasses import replace
+
 from goldfish.reply import Reply
 from goldfish.rules.entry import ASSISTANT, RESULTS, RULES, SYSTEM, Entry
 from goldfish.rules.finding import Finding
@@ -59,7 +61,7 @@ def _merge_habits(entries: list[Entry]) -> list[Finding]:
             else:
                 earlier.append(entry.index)
             current[key] = earlier
-    return [first._replace(also=tuple(rest)) if rest else first for first, rest in series]
+    return [replace(first, also=tuple(rest)) if rest else first for first, rest in series]
 
 
 def _series_of(key: str, habits: dict[object, dict[object, list[int]]]) -> list[int] | None:

@@ -1,7 +1,8 @@
 """What the rules know of a message, whatever format it came in."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from goldfish.rules.finding import Finding
 from goldfish.rules.order_rules import ORDER_RULES
@@ -35,6 +36,7 @@ class Entry:
     results: Sequence[Result] = ()
     findings: tuple[Finding, ...] = ()
     has_more = False  # it holds something besides text and calls, such as an image
+    is_null = False  # it has no content at all, which is worse than empty text
     is_signed = False  # it carries the signature or thinking that its provider needs back
     is_garbled = False  # its calls or results cannot be told apart, so any pairing will do
     is_explained = False  # it is part of a mistake already found, so its place proves nothing
@@ -48,10 +50,14 @@ class Entry:
     def blame(self, code: str, **details: object) -> None:
         self.findings += (RULES[code].finding(code, self.index, self.form, **details),)
 
-    def amend(self, **changes: object) -> None:
+    def blame_once(self, code: str, **details: object) -> None:
+        if not self.is_blamed_for(code):
+            self.blame(code, **details)
+
+    def amend(self, **changes: Any) -> None:
         """Change the latest finding, where a provider departs from the rule."""
         *earlier, latest = self.findings
-        self.findings = (*earlier, latest._replace(**changes))  # type: ignore[arg-type]
+        self.findings = (*earlier, replace(latest, **changes))
 
     def is_blamed_for(self, code: str) -> bool:
         return any(finding.code == code for finding in self.findings)

@@ -1,5 +1,6 @@
 """A mistake in a list, and the rule that it breaks."""
 
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
@@ -7,7 +8,8 @@ FORMATS = ("neutral", "openai", "anthropic", "gemini", "ollama")
 PROVIDERS = {"openai": "OpenAI", "anthropic": "Anthropic", "gemini": "Gemini", "ollama": "Ollama"}
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding:
     """`index` is the message to blame, or None for the list as a whole.
 
     `also` holds the later messages which show the same habit, and so need no finding of their own.

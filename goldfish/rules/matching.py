@@ -1,12 +1,13 @@
 """Deciding which result answers which call: by id, else by name, else by position."""
 
+import json
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from goldfish.rules.entry import Call, Entry, Result
 
-MAX_DEPTH = 20
+_encoder = json.JSONEncoder(default=id, skipkeys=True)
 
 
 class Answer(NamedTuple):
@@ -61,15 +62,12 @@ def _match_without_ids(
     return strays
 
 
-def fingerprint(value: object, depth: int = 0) -> object:
-    """A hashable stand-in, equal for equal JSON data, that runs no code of the value's own."""
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if depth < MAX_DEPTH and isinstance(value, dict):
-        return frozenset((key, fingerprint(item, depth + 1)) for key, item in value.items())
-    if depth < MAX_DEPTH and isinstance(value, list | tuple):
-        return tuple(fingerprint(item, depth + 1) for item in value)
-    return id(value)
+def fingerprint(value: object) -> str:
+    """Text that is the same for equal JSON data."""
+    try:
+        return _encoder.encode(value)
+    except (ValueError, RecursionError):
+        return str(id(value))
 
 
 def without(calls: Sequence[Call], others: Sequence[Call]) -> list[Call]:

@@ -3,10 +3,8 @@
 from typing import ClassVar
 
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Call, Entry, Result
-from goldfish.rules.reader import CALL_KEYS, Raw, Reader
+from goldfish.rules.reader import AS_TEXT, CALL_KEYS, Raw, Reader
 from goldfish.rules.words import kind_of, quoted, text_or_nothing
-
-AS_TEXT = "Turn what the tool returned into text, with json.dumps() or str()."
 
 
 class NeutralReader(Reader):
@@ -70,12 +68,10 @@ class NeutralReader(Reader):
         entry.is_garbled = True
 
     def _read_result(self, entry: Entry, raw: Raw) -> Result:
-        content, is_error = raw.get("content"), raw.get("is_error", False)
+        content = raw.get("content")
         if "content" not in raw:
-            self.blame_call(entry, "results-wrong-type", problem='one has no "content" key')
+            entry.blame_once("results-wrong-type", problem='one has no "content" key')
         elif not isinstance(content, str):
             self.blame_result(entry, "content", content, "a string", AS_TEXT)
-        elif is_error is not None and not isinstance(is_error, bool):
-            advice = 'Set it to True if the tool failed, and say why in "content".'
-            self.blame_result(entry, "is_error", is_error, "True or False", advice)
+        self.check_error_flag(entry, raw)
         return Result(text_or_nothing(raw.get("id")), "", content)

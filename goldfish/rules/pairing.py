@@ -32,12 +32,12 @@ class Debt:
 
 def check_pairing(entries: list[Entry], reader: Reader) -> None:
     ledger = Ledger(reader)
-    for this_round in _rounds(entries):
+    for this_round in rounds(entries):
         ledger.settle(this_round)
     ledger.close()
 
 
-def _rounds(entries: list[Entry]) -> Iterator[Round]:
+def rounds(entries: list[Entry]) -> Iterator[Round]:
     opener: Entry | None = None
     holders: list[Entry] = []
     for entry in entries:

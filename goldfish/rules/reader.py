@@ -19,6 +19,7 @@ MEANT_ROLES = {
 CONTENT_KEYS = ("content", "text", "message", "contents", "parts", "prompt", "reply", "response")
 CALL_KEYS = ("tool_calls", "tool_call", "toolCalls", "calls", "function_call")
 RESULT_KEYS = ("results", "tool_call_id")
+AS_TEXT = "Turn what the tool returned into text, with json.dumps() or str()."
 PRINTED_OBJECTS = ("Reply(text=", "ChatCompletion", "Message(id=", "[TextBlock(", "model='")
 
 
@@ -35,6 +36,10 @@ class Reader:
     storing_calls = "Store the reply with its tool calls as well as its text."
     storing_results: ClassVar[str]
     extra_key_effect = "The provider refuses keys that it does not know."
+    extra_key_rejected_by: tuple[str, ...] = ()
+
+    def __init__(self, request: Raw | None = None) -> None:
+        self.request = request or {}  # the fields beside the list, where there are any
 
     def read(self, index: int, raw: object) -> Entry:
         entry = Entry(index, self.form)
@@ -150,7 +155,7 @@ class Reader:
     def named_call(self, entry: Entry, id: object, name: object, arguments: object) -> Call:
         call = Call(text_or_nothing(id), text_or_nothing(name), arguments)
         if not call.name or (not call.id and self.result_id_key):
-            self.blame_call(entry, "call-incomplete", missing="id" if call.name else "name")
+            entry.blame_once("call-incomplete", missing="id" if call.name else "name")
             entry.is_garbled = True
         return call
 
@@ -159,16 +164,17 @@ class Reader:
             is_text = isinstance(arguments, str)
             advice = "Parse them with json.loads()." if is_text else "Use {} if there are none."
             details = {"found": kind_of(arguments), "wanted": "a dict", "advice": advice}
-            self.blame_call(entry, "arguments-wrong-type", **details)
+            entry.blame_once("arguments-wrong-type", **details)
 
-    def blame_call(self, entry: Entry, code: str, **details: object) -> None:
-        if not entry.is_blamed_for(code):
-            entry.blame(code, **details)
+    def check_error_flag(self, entry: Entry, result: Raw) -> None:
+        if not isinstance(flag := result.get("is_error"), bool | None):
+            advice = 'Set it to True if the tool failed, and say why in "content".'
+            self.blame_result(entry, "is_error", flag, "True or False", advice)
 
     def blame_result(self, entry: Entry, key: str, value: object, wanted: str, advice: str) -> None:
         found = kind_of(value)
-        self.blame_call(
-            entry, "result-wrong-type", key=quoted(key), found=found, wanted=wanted, advice=advice
+        entry.blame_once(
+            "result-wrong-type", key=quoted(key), found=found, wanted=wanted, advice=advice
         )
 
     def blame_format(self, entry: Entry, found: str) -> None:
@@ -190,8 +196,8 @@ class Reader:
             found = listed([quoted(key) for key in extra])
             advice = "Keep your own data outside the messages, or remove it before you send them."
             entry.blame("extra-key", found=found, effect=self.extra_key_effect, advice=advice)
-            if self.form == "openai":
-                entry.amend(rejected_by=("Groq",))
+            if self.extra_key_rejected_by:
+                entry.amend(rejected_by=self.extra_key_rejected_by)
 
     def read_foreign_key(self, entry: Entry, key: str) -> None:
         self.blame_format(entry, f"the key {quoted(key)}")
@@ -210,6 +216,19 @@ class Reader:
         if item is None:
             return "See that the function which made it returns its message."
         return f"Write each message as a dict, like {self.example}."
+
+
+def current_turn(entries: list[Entry]) -> list[Entry]:
+    """The replies with calls in a tool loop that is still going on at the end of the list."""
+    replies: list[Entry] = []
+    if not (entries[-1].calls or entries[-1].role == RESULTS):
+        return replies
+    for entry in reversed(entries):
+        if entry.role in (USER, UNKNOWN) or (entry.role == RESULTS and entry.text):
+            break
+        if entry.calls:
+            replies.append(entry)
+    return replies[::-1]
 
 
 def _check_ids_differ(entry: Entry) -> None:

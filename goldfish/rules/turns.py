@@ -6,6 +6,7 @@ from operator import attrgetter
 
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry
 from goldfish.rules.reader import Reader
+from goldfish.rules.shape_rules import CLOUD
 
 # An application may open the conversation itself. These are compiled when first needed.
 OFFER_OF_HELP = (
@@ -81,6 +82,9 @@ def _check_questions(before: Entry | None, run: list[Entry]) -> None:
 
 
 def _check_replies(run: list[Entry]) -> None:
+    before, last = run[-2:]
+    if last.calls and not before.calls and last.text and last.text == before.text:
+        _blame_copy(before, last)
     pieces = [e for e in run if not (e.is_explained or e.has_more or e.calls)]
     if len(pieces) < 2:
         return
@@ -106,7 +110,8 @@ def _continues(earlier: str, later: str) -> bool:
         return False
     if later.startswith(earlier) or later[0].isspace() or later[0].islower():
         return True
-    return not earlier.endswith(SENTENCE_ENDS)
+    starts_afresh = later[0].isupper() and not earlier[-1].isspace()
+    return not (starts_afresh or earlier.endswith(SENTENCE_ENDS))
 
 
 def _blame_copy(original: Entry, copy: Entry) -> None:
@@ -117,9 +122,14 @@ def _blame_copy(original: Entry, copy: Entry) -> None:
 
 def _check_empty(entry: Entry, is_last: bool) -> None:
     if entry.role == ASSISTANT and not entry.is_explained:
-        if not entry.is_blamed_for("empty-reply"):
-            entry.blame("empty-reply")
-            if is_last and entry.form == "anthropic":  # the one place where it is accepted
-                entry.amend(severity="warning")
+        if entry.is_blamed_for("calls-empty"):
+            return
+        entry.blame("empty-reply")
+        if is_last and entry.form == "anthropic":  # the one place where it is accepted
+            entry.amend(severity="warning", rejected_by=())
     elif entry.role == USER or (entry.role == SYSTEM and entry.form == "anthropic"):
         entry.blame("empty-message", role=entry.role)
+    else:
+        return
+    if entry.is_null:
+        entry.amend(severity="error", rejected_by=CLOUD)

@@ -1,0 +1,83 @@
+"""`goldfish lint FILE...`: exit 0 with no error, 1 with errors, 2 if a file is unreadable."""
+
+import argparse
+import json
+import os
+import sys
+from pathlib import Path
+
+from goldfish.errors import UnreadableFile
+from goldfish.linting.conversations import conversations_in
+from goldfish.linting.judge import judge
+from goldfish.linting.report import Report, footing, heading
+from goldfish.linting.text import parse_values, read_file, read_stream
+from goldfish.rules.finding import FORMATS
+
+STANDARD_INPUT = "-"
+EXIT_ERRORS, EXIT_UNREADABLE = 1, 2
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        metavar="FILE",
+        nargs="*",
+        help="JSON, JSON Lines or the output of print(messages); - or none for standard input",
+    )
+    parser.add_argument("--format", choices=FORMATS, help="the format, instead of detecting it")
+    parser.add_argument("--json", action="store_true", help="write the findings as JSON")
+    parser.add_argument(
+        "--sending", action="store_true", help="the list must also be ready for a reply"
+    )
+
+
+def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
+    args = parser.parse_intermixed_args(words)
+    if not args.files and (sys.stdin is None or sys.stdin.isatty()):
+        parser.error("name a file, or - to paste the list")
+    return args
+
+
+def run(args: argparse.Namespace) -> int:
+    status, records = 0, []
+    for name in args.files or [STANDARD_INPUT]:
+        try:
+            conversations = conversations_in(parse_values(_read(name)))
+        except UnreadableFile as error:
+            print(f"goldfish lint: {name}: {error}", file=sys.stderr)
+            status = EXIT_UNREADABLE
+            continue
+        for number, conversation in enumerate(conversations, 1):
+            report = judge(conversation, args.format, args.sending)
+            status = max(status, EXIT_ERRORS if report.errors else 0)
+            if args.json:
+                records.append({"file": name, "conversation": number, **report.as_json()})
+            else:
+                label = f"{name}, conversation {number}" if len(conversations) > 1 else name
+                _write(_as_text(label, report))
+    if args.json:
+        _write(json.dumps(records))
+    return status
+
+
+def _read(name: str) -> str:
+    if name != STANDARD_INPUT:
+        return read_file(Path(name))
+    if sys.stdin is None:
+        raise UnreadableFile("Standard input is closed. Name a file instead.")
+    return read_stream(sys.stdin.buffer)
+
+
+def _as_text(label: str, report: Report) -> str:
+    lines = [
+        f"{label}: {heading(finding)}\n  {finding.message}\n  {footing(finding)}"
+        for finding in report.findings
+    ]
+    return "\n".join([*lines, f"{label}: {report.summary}"])
+
+
+def _write(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

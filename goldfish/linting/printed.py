@@ -1,0 +1,163 @@
+"""Reading what `print(messages)` shows. The text is parsed and nothing in it is ever run.
+
+Python's own parser will not do: reprs such as <FinishReason.STOP: 'STOP'> are not Python, and its
+tree for a long list takes gigabytes.
+"""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from goldfish.errors import UnreadableFile
+from goldfish.linting.limits import MAX_DEPTH, too_deep
+from goldfish.linting.objects import as_sent
+from goldfish.reply import Reply
+
+TOKEN = re.compile(
+    r"""(?:\s|\#[^\n]*)*+(?:
+      (?P<text>'(?!'')[^'\\\n]*+'|"(?!"")[^"\\\n]*+")
+    | (?P<mark>[][{}(),:])
+    | (?P<escaped>[bur]?(?:'''(?:[^'\\]++|\\.|'(?!''))*+'''|\"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"
+        |'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"))
+    | (?P<usage>[\d,]++\ tokens\ in[^\n]{1,40}?\ out(?:\ \(an\ estimate\))?)
+    | (?P<number>-?\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?)
+    | (?P<key>\w++)\s*+=
+    | (?P<call>[\w.]++)\(
+    | (?P<name>-?[\w.]++)
+    | (?P<gap><\.\.\.[^<>\n]*+>)
+    | (?P<object><(?:[^<>\n]++|<[^<>\n]*+>)*+>)
+    | (?P<end>\Z)
+    | (?P<other>.))""",
+    re.VERBOSE | re.DOTALL,
+)
+LEAD = re.compile(r"\s*(?:Out\s?\[\d+\]:|[A-Za-z_][\w .]{0,40}[=:](?=\s*[\[{]))?")
+CONSTANTS = {"True": True, "False": False, "None": None, "true": True, "false": False, "null": None}
+DATED = ("datetime.", "Decimal", "TzInfo", "UUID", "PosixPath", "WindowsPath")
+CLOSERS = {"[": "]", "{": "}", "(": ")"}
+
+
+class Unprintable:
+    """Stands for a value that its repr does not give back."""
+
+
+def parse_printed(text: str) -> list[Any]:
+    """The values in the text, one after another."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # an odd escape in a string is no concern of ours
+        return Parser(text).values()
+
+
+class Parser:
+    def __init__(self, text: str) -> None:
+        lead = LEAD.match(text)
+        self.text = text
+        self.tokens: Iterator[re.Match[str]] = TOKEN.finditer(text, lead.end() if lead else 0)
+        self.advance()
+
+    def advance(self) -> None:
+        self.token = token = next(self.tokens)
+        self.kind = kind = token.lastgroup or ""
+        self.word: str = token[kind]
+
+    def values(self) -> list[Any]:
+        values = []
+        while self.kind != "end":
+            values.append(self.value(1))
+            if self.word == ",":
+                self.advance()
+        return values
+
+    def value(self, depth: int) -> Any:
+        kind, word = self.kind, self.word
+        if kind in ("text", "escaped"):
+            return self.string()
+        if kind == "call" or word in CLOSERS:
+            if depth > MAX_DEPTH:
+                raise too_deep()
+            self.advance()
+            return self.call(word, depth + 1) if kind == "call" else self.group(word, depth + 1)
+        value = self.atom()
+        self.advance()
+        return value
+
+    def atom(self) -> Any:
+        if self.word in CONSTANTS:
+            return CONSTANTS[self.word]
+        if self.kind == "number" or self.word in ("nan", "inf", "-inf"):
+            return float(self.word)
+        if self.kind in ("object", "usage", "gap") or self.word.startswith(DATED):
+            return Unprintable()
+        raise self.failure()
+
+    def string(self) -> Any:
+        """One string, or several side by side as pprint writes a long one."""
+        pieces = []
+        while self.kind in ("text", "escaped"):
+            pieces.append(self.word[1:-1] if self.kind == "text" else self.unescaped())
+            self.advance()
+        if len(pieces) == 1 or isinstance(pieces[0], bytes):
+            return pieces[0]
+        return "".join(map(str, pieces))
+
+    def unescaped(self) -> Any:
+        try:
+            return ast.literal_eval(self.word)  # the token is a string literal and nothing else
+        except (SyntaxError, ValueError):
+            if self.word.startswith("b"):  # Gemini cuts long bytes short, even inside an escape
+                return b"..."
+            raise self.failure() from None
+
+    def group(self, opener: str, depth: int) -> Any:
+        items, pairs = [], {}
+        while self.word != CLOSERS[opener]:
+            if self.kind == "gap" and opener == "[" and "more items" in self.word and depth < 6:
+                raise self.failure("the SDK left items out when it printed this list")
+            item = self.value(depth)
+            if opener == "{" and self.word == ":":
+                self.advance()
+                pairs[item if isinstance(item, str) else repr(item)] = self.value(depth)
+            else:
+                items.append(item)
+            self.separator(CLOSERS[opener])
+        self.advance()
+        if opener == "{":
+            is_set = not pairs and any(not isinstance(item, Unprintable) for item in items)
+            return set() if is_set else pairs
+        return items[0] if opener == "(" and len(items) == 1 else items
+
+    def call(self, name: str, depth: int) -> Any:
+        """An object's repr, as the dict of its fields."""
+        fields = {}
+        while self.word != ")":
+            if self.kind == "key":
+                key = self.word
+                self.advance()
+                if (value := self.value(depth)) is not None:
+                    fields[key] = value
+            elif name.startswith(DATED) or self.kind == "gap":
+                self.value(depth)
+            else:
+                raise self.failure(f"{name[:40]}(...) is code, and code is never run")
+            self.separator(")")
+        self.advance()
+        if name == "Reply":
+            return Reply(str(fields.get("text")))
+        return Unprintable() if name.startswith(DATED) else as_sent(fields)
+
+    def separator(self, closer: str) -> None:
+        if self.word == ",":
+            self.advance()
+        elif self.word != closer:
+            raise self.failure()
+
+    def failure(self, reason: str = "") -> UnreadableFile:
+        start = self.token.start(self.kind)
+        line, column = self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start)
+        found = ascii(self.text[start : start + 20].partition("\n")[0])
+        reason = reason or ("it is cut short" if self.kind == "end" else f"{found} is unexpected")
+        return UnreadableFile(
+            f"It is not JSON or a printed Python list: at line {line:,}, column {column:,}, "
+            f"{reason}. Mend it there, or write the list out again with json.dump()."
+        )

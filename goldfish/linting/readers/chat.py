@@ -1,0 +1,43 @@
+"""What OpenAI's format and Ollama's share: a message for each result, calls inside "function"."""
+
+from goldfish.rules.entry import ASSISTANT, RESULTS, Call, Entry
+from goldfish.rules.reader import Raw, Reader
+
+
+class ChatReader(Reader):
+    results_share_a_message = False
+    storing_calls = (
+        'Append the whole assistant message, with its "tool_calls", and not just the text.'
+    )
+
+    def read_body(self, entry: Entry, raw: Raw) -> None:
+        calls = raw.get("tool_calls")
+        if entry.role != RESULTS and (raw.get("tool_call_id") or raw.get("tool_name")):
+            self.recast(entry, raw, RESULTS)
+        elif entry.role not in (ASSISTANT, RESULTS) and calls:
+            self.recast(entry, raw, ASSISTANT)
+        if entry.role == RESULTS:
+            return self.read_result(entry, raw)
+        if calls is not None:
+            self.read_calls(entry, calls)
+        self.read_content(entry, raw)
+
+    def read_call(self, entry: Entry, raw: Raw) -> Call:
+        function = raw.get("function")
+        if not isinstance(function, dict):
+            entry.blame_once("call-incomplete", missing='"function", with its name and arguments')
+            entry.is_garbled = True
+            return Call("", "", None)
+        name, arguments = function.get("name"), function.get("arguments")
+        call = self.named_call(entry, raw.get("id"), name, arguments)
+        self.check_call(entry, call, raw)
+        return call
+
+    def check_call(self, entry: Entry, call: Call, raw: Raw) -> None:
+        raise NotImplementedError
+
+    def read_content(self, entry: Entry, raw: Raw) -> None:
+        raise NotImplementedError
+
+    def read_result(self, entry: Entry, raw: Raw) -> None:
+        raise NotImplementedError

@@ -1,1 +1,1 @@
-"""Each module prints a measurement beside its peer. `python -m benchmarks` runs them all."""
+"""Each module prints a measurement beside its peer. See docs/measurements.md."""

@@ -8,7 +8,6 @@ from goldfish.errors import GoldfishError, SetupError
 from goldfish.providers import PROVIDERS, provider_module
 from goldfish.providers.ollama import OllamaAdapter, OllamaOptions
 
-GO_LIVE = "To use a live model, start the course with `./run lab --live`."
 _RECORDED_URL = "http://recordings.invalid"  # only a label: nothing connects to it
 
 
@@ -32,6 +31,8 @@ def connect(
         raise SetupError(f'overflow is {overflow!r}. It must be "raise" or "drop".')
     if num_ctx is not None and (not isinstance(num_ctx, int) or num_ctx < 1):
         raise SetupError(f"num_ctx is {num_ctx!r}. It must be a whole number of tokens, like 4096.")
+    if not isinstance(timeout, int | float) or not 0 < timeout < 1e9:
+        raise SetupError(f"timeout is {timeout!r}. It must be a number of seconds, like 300.")
     name = model if model is not None else os.environ.get("GOLDFISH_MODEL", "").strip() or None
     provider, model_name = _split(name) if name is not None else ("", "")
 
@@ -61,6 +62,7 @@ def _split(name: object) -> tuple[str, str]:
 
 def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
     from goldfish import ollama_server
+    from goldfish.transports import go_live
 
     url = ollama_server.server_url()
     try:
@@ -74,7 +76,7 @@ def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
         # Having no Ollama is the ordinary case. A server that is there but unfit needs its reason.
         ordinary = getattr(error, "code", "") in ("not-installed", "not-running")
         named_a_host = bool(os.environ.get("OLLAMA_HOST"))
-        return _recorded(options, GO_LIVE if ordinary and not named_a_host else str(error))
+        return _recorded(options, go_live() if ordinary and not named_a_host else str(error))
     adapter = OllamaAdapter(url, model, ollama_server.http_transport(url), options)
     return LLM(adapter, f"ollama:{model}", "live")
 

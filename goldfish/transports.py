@@ -15,6 +15,7 @@ import httpx
 from goldfish import ollama_server
 from goldfish.errors import MissingRecording, ProviderError, SetupError
 from goldfish.log import ALL_CALLS, Call, CallLog, characters_in
+from goldfish.paths import command
 from goldfish.providers.ollama import ESTIMATE_FLAG, json_lines, read_reply
 from goldfish.recordings import (
     FORMAT_VERSION,
@@ -26,10 +27,11 @@ from goldfish.recordings import (
 from goldfish.tokens import count_tokens
 
 CHAT_PATH = "/api/chat"
-NO_RECORDING = (
-    "[No recording] No model wrote this: the recordings hold no reply to this exact list. "
-    "For a live model that answers anything, start the course with `./run lab --live`."
-)
+NO_RECORDING = "[No recording] No model wrote this: none was recorded answering this exact list."
+
+
+def go_live() -> str:
+    return f"For a live model, start the course with `{command('lab --live')}`."
 
 
 class Replay(httpx.BaseTransport):
@@ -40,7 +42,7 @@ class Replay(httpx.BaseTransport):
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         if request.url.path != CHAT_PATH:
-            raise SetupError("Only chat calls are recorded. Go live with `./run lab --live`.")
+            raise SetupError(f"Only chat calls are recorded. {go_live()}")
         body = json.loads(request.read())
         recording = self.find(body)
         lines = "".join(json.dumps(chunk) + "\n" for chunk in recording["response"])
@@ -53,13 +55,14 @@ class Replay(httpx.BaseTransport):
             raise MissingRecording(
                 f"No recording for the list that ends {_last_words(body)!r}. Run `goldfish record`."
             )
+        notice = {"role": "assistant", "content": f"{NO_RECORDING} {go_live()}"}
         stand_in = {
             "model": "none",
-            "message": {"role": "assistant", "content": NO_RECORDING},
-            "_debug_info": {"rendered_template": NO_RECORDING},
+            "message": notice,
+            "_debug_info": {"rendered_template": notice["content"]},
             "done": True,
             "prompt_eval_count": count_tokens(body.get("messages") or []),
-            "eval_count": count_tokens([{"role": "assistant", "content": NO_RECORDING}]),
+            "eval_count": count_tokens([notice]),
             ESTIMATE_FLAG: True,
         }
         return {"status": 200, "response": [stand_in]}

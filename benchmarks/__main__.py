@@ -1,0 +1,9 @@
+"""Run each benchmark in a process of its own, less the two that are slow or need a model."""
+
+import subprocess
+import sys
+
+QUICK = ("imports", "send", "trim", "checks", "sliders", "lint", "notebooks")
+
+if __name__ == "__main__":
+    sys.exit(max(subprocess.call([sys.executable, "-m", f"benchmarks.{n}"]) for n in QUICK))

@@ -1,0 +1,75 @@
+"""Lists judged against the log, and faults across calls (the samples are model-labelled)."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from checker import check
+from checker.expect import expect_one_conversation, stored, user
+from checker.verdict import Wrong
+from goldfish import Reply, connect
+from goldfish.log import ALL_CALLS, Call
+from tests.answers import parrot
+
+TELL, ASK = user("Hi, my name is Priya."), user("What is my name?")
+SAMPLES = {s["kind"]: s for s in json.loads(Path(__file__).with_name("calls.json").read_bytes())}
+
+
+@pytest.fixture(autouse=True)
+def empty_log():
+    ALL_CALLS.clear()
+
+
+def test_a_perfect_list_that_was_never_sent_fails():
+    assert check("two_calls", [TELL, stored("Hi!"), ASK, stored("Priya.")]).code == "never-sent"
+
+
+def test_a_typed_in_reply_fails_although_the_list_was_sent():
+    messages = [TELL, stored("Hi!"), ASK]
+    messages.append(stored(parrot().send(messages)))
+    assert check("two_calls", messages).code == "reply-typed-in"
+
+
+def test_a_typed_in_last_reply_fails():
+    llm = parrot()
+    messages = [TELL, stored(llm.send([TELL])), ASK]
+    llm.send(messages)
+    assert check("two_calls", messages)
+    assert check("two_calls", [*messages, stored("Priya.")]).code == "reply-typed-in"
+
+
+def test_asking_before_telling_fails():
+    llm = parrot()
+    messages = [ASK, stored(llm.send([ASK])), TELL]
+    llm.send(messages)
+    assert check("two_calls", messages).code == "name-not-asked"
+
+
+def test_words_with_no_recording_get_the_same_verdict(monkeypatch):
+    monkeypatch.delenv("GOLDFISH_REQUIRE_RECORDINGS")
+    llm, messages = connect(), []
+    for text in ("Call me Ishmael.", "Do you remember my name?"):
+        messages.append(user(text))
+        messages.append(stored(llm.send(messages)))
+    assert "No recording" in messages[-1]["content"]
+    assert check("two_calls", messages)
+
+
+@pytest.mark.parametrize(
+    ("kind", "code"),
+    [
+        ("system-prompt-lost", "system-prompt-lost"),
+        ("kept-oldest-not-newest", "kept-oldest"),
+        ("earlier-message-mutated", "earlier-message-changed"),
+        ("history-rebuilt", "history-rebuilt"),
+        ("reply-not-appended", "reply-not-appended"),
+        ("ends-with-assistant", "ends-with-reply"),
+    ],
+)
+def test_a_fault_across_calls_is_named_at_its_call(kind, code):
+    sample = SAMPLES[kind]
+    calls = [Call(call["sent"], reply=Reply(call["reply"] or "")) for call in sample["calls"]]
+    with pytest.raises(Wrong, match=f"call {sample['cause_call'] + 1}") as wrong:
+        expect_one_conversation(calls)
+    assert wrong.value.code == code

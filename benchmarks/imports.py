@@ -1,8 +1,10 @@
 """Importing the course, beside importing the `ollama` package. Each in a new interpreter."""
 
+import os
 import statistics
 import subprocess
 import sys
+import tempfile
 
 from benchmarks.timing import report_ratio
 
@@ -15,8 +17,12 @@ def import_seconds(modules: str) -> float:
 
 
 def main() -> None:
-    pairs = [(import_seconds("goldfish, checker"), import_seconds("ollama")) for _ in range(ROUNDS)]
-    ours, peer = map(statistics.median, zip(*pairs, strict=True))
+    contenders = ("goldfish, checker", "ollama")
+    with tempfile.TemporaryDirectory() as bytecode:
+        # Both are timed from compiled bytecode, as after an install. The first round writes it.
+        os.environ.update(PYTHONPYCACHEPREFIX=bytecode, PYTHONDONTWRITEBYTECODE="")
+        rounds = [[import_seconds(modules) for modules in contenders] for _ in range(ROUNDS + 1)]
+    ours, peer = map(statistics.median, zip(*rounds[1:], strict=True))
     report_ratio("import goldfish, checker", ours, "import ollama", peer, at_most=0.25)
 
 

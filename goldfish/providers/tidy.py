@@ -36,6 +36,13 @@ def _is_empty_reply(message: Message) -> bool:
 
 
 def _tidy_message(message: Any, index: int) -> Message:
+    if type(message) is dict and type(text := message.get("content")) is str:
+        # Most messages are plain text, and walking those would be half the time of a `send`.
+        role = message.get("role")
+        if role == "user" and len(message) == 2:
+            return {"role": role, "content": text}
+        if role == "assistant" and not message.get("tool_calls"):
+            return {"role": role, "content": text, "tool_calls": []}
     try:
         copy: Message = _filled(_as_json(message), {"role": "", "content": ""})
     except RecursionError:

@@ -18,8 +18,9 @@ from goldfish.reply import Reply
 TOKEN = re.compile(
     r"""(?:\s|\#[^\n]*)*+(?:
       (?P<text>'(?!'')[^'\\\n]*+'|"(?!"")[^"\\\n]*+")
+    | (?P<long>\"\"\"(?:[^"]++|"(?!""))*+"{3,})  # Gemini's SDK prints lines so, with no escapes
     | (?P<mark>[][{}(),:])
-    | (?P<escaped>[bur]?(?:'''(?:[^'\\]++|\\.|'(?!''))*+'''|\"\"\"(?:[^"\\]++|\\.|"(?!""))*+\"\"\"
+    | (?P<escaped>[bur]?(?:'''(?:[^'\\]++|\\.|'(?!''))*+'''
         |'(?:[^'\\\n]++|\\.)*+'|"(?:[^"\\\n]++|\\.)*+"))
     | (?P<usage>[\d,]++\ tokens\ in[^\n]{1,40}?\ out(?:\ \(an\ estimate\))?)
     | (?P<number>-?\d++(?:\.\d*+)?(?:[eE][-+]?\d++)?)
@@ -35,6 +36,7 @@ TOKEN = re.compile(
 LEAD = re.compile(r"\s*(?:Out\s?\[\d+\]:|[A-Za-z_][\w .]{0,40}[=:](?=\s*[\[{]))?")
 CONSTANTS = {"True": True, "False": False, "None": None, "true": True, "false": False, "null": None}
 DATED = ("datetime.", "Decimal", "TzInfo", "UUID", "PosixPath", "WindowsPath")
+STRINGS = ("text", "long", "escaped")
 CLOSERS = {"[": "]", "{": "}", "(": ")"}
 
 
@@ -71,7 +73,7 @@ class Parser:
 
     def value(self, depth: int) -> Any:
         kind, word = self.kind, self.word
-        if kind in ("text", "escaped"):
+        if kind in STRINGS:
             return self.string()
         if kind == "call" or word in CLOSERS:
             if depth > MAX_DEPTH:
@@ -87,6 +89,8 @@ class Parser:
             return CONSTANTS[self.word]
         if self.kind == "number" or self.word in ("nan", "inf", "-inf"):
             return float(self.word)
+        if self.word.startswith("<dict len="):
+            return {}
         if self.kind in ("object", "usage", "gap") or self.word.startswith(DATED):
             return Unprintable()
         raise self.failure()
@@ -94,7 +98,7 @@ class Parser:
     def string(self) -> Any:
         """One string, or several side by side as pprint writes a long one."""
         pieces = []
-        while self.kind in ("text", "escaped"):
+        while self.kind in STRINGS:
             pieces.append(self.word[1:-1] if self.kind == "text" else self.unescaped())
             self.advance()
         if len(pieces) == 1 or isinstance(pieces[0], bytes):
@@ -102,6 +106,8 @@ class Parser:
         return "".join(map(str, pieces))
 
     def unescaped(self) -> Any:
+        if self.kind == "long":
+            return self.word[3:-3]
         try:
             return ast.literal_eval(self.word)  # the token is a string literal and nothing else
         except (SyntaxError, ValueError):

@@ -67,7 +67,7 @@ def fingerprint(value: object) -> str:
     try:
         return _encoder.encode(value)
     except (ValueError, RecursionError):
-        return str(id(value))
+        return "(data that holds itself)"
 
 
 def without(calls: Sequence[Call], others: Sequence[Call]) -> list[Call]:

@@ -18,6 +18,7 @@ class Round:
     opener: Entry | None  # None where the list begins with results
     holders: list[Entry]
     follower: Entry | None
+    start: int = 0  # where the run of messages with the opener's role began
 
 
 @dataclass
@@ -27,7 +28,9 @@ class Debt:
     caller: Entry
     calls: list[Call]
     interrupter: Entry | None
+    names: set[str]
     paid: int = 0
+    reach: int = 0  # a result with no id counts only straight after the run that starts here
 
 
 def check_pairing(entries: list[Entry], reader: Reader) -> None:
@@ -40,23 +43,26 @@ def check_pairing(entries: list[Entry], reader: Reader) -> None:
 def rounds(entries: list[Entry]) -> Iterator[Round]:
     opener: Entry | None = None
     holders: list[Entry] = []
+    start = 0
     for entry in entries:
         if entry.role == RESULTS:
             holders.append(entry)
             continue
         if holders or (opener and opener.calls):
-            yield Round(opener, holders, entry)
-            holders = []
+            yield Round(opener, holders, entry, start)
+        if holders or not (opener and opener.role == entry.role):
+            holders, start = [], entry.index
         opener = entry
     if holders:
-        yield Round(opener, holders, None)
+        yield Round(opener, holders, None, start)
 
 
 class Ledger:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.debts: list[Debt] = []
-        self.owed: dict[str, Debt] = {}
+        self.owed: dict[str, Debt] = {}  # by the id of a call
+        self.unpaid: list[Debt] = []
         self.answered: dict[str, Entry] = {}
         self.running: set[str] = set()
         self.answered_early: Entry | None = None
@@ -73,14 +79,19 @@ class Ledger:
         self.previous = this
 
     def close(self) -> None:
+        last_split = None
         for debt in self.debts:
+            if debt.paid and debt.interrupter:
+                if not debt.interrupter.calls:
+                    debt.interrupter.blame("message-between", call=debt.caller.index)
+                elif debt.caller is not last_split:
+                    debt.interrupter.blame("calls-split", call=debt.caller.index)
+                last_split = debt.interrupter
             if debt.paid < len(debt.calls):
-                calls = [call for call in debt.calls if not call.id or call.id in self.owed]
-                calls = calls[: len(debt.calls) - debt.paid] or debt.calls
-                names = listed([_describe(call) for call in calls])
-                debt.caller.blame(
-                    "result-missing", calls=names, them="it" if len(calls) == 1 else "them"
-                )
+                calls = [call for call in debt.calls if self.owed.get(call.id) is debt]
+                calls = calls or debt.calls[debt.paid :]
+                names, them = listed([_describe(c) for c in calls]), "them" if calls[1:] else "it"
+                debt.caller.blame("result-missing", calls=names, them=them)
 
     def _judge(self, this: Round, answers: list[Answer]) -> None:
         opener = this.opener
@@ -99,7 +110,7 @@ class Ledger:
         if opener and calls:
             waiting = self._without_repeats(this, opener, waiting)
             if waiting and not (this.follower and this.follower.is_garbled):
-                self._lend(Debt(opener, waiting, this.follower), this)
+                self._lend(opener, waiting, this)
 
     def _without_updates(self, answers: list[Answer]) -> list[Answer]:
         """Leave out the further results of calls that an interim result kept open."""
@@ -124,7 +135,7 @@ class Ledger:
 
     def _stale(self, this: Round, answers: list[Answer]) -> dict[int, Entry]:
         """Surplus results with no id that copy an earlier one, and where the original is."""
-        if self.reader.result_id_key or (self.debts and self._is_recent(self.debts[-1])):
+        if self.reader.result_id_key or self._debt_within_reach(this):
             return {}
         seen = {fingerprint(r): entry for entry in self.previous.holders for r in entry.results}
         surplus = len(answers) - len(this.opener.calls if this.opener else ())
@@ -141,16 +152,17 @@ class Ledger:
     def _check_pairs(self, this: Round, found: Match) -> None:
         calls = this.opener.calls if this.opener else ()
         key = self.reader.result_id_key
+        misnamed = []
         for place, (result, entry) in found.pairs:
             call = calls[place]
             if call.id:
                 self.answered[call.id] = entry
-            if entry.findings and not entry.is_blamed_for("result-wrong-type"):
-                continue
             if key and call.id and not result.id:
-                entry.blame("result-id-missing", key=quoted(key))
+                _blame_missing_id(entry, key)
             elif result.name and result.name != call.name:
-                _blame_mismatch(this, entry, "name", result.name, call.name)
+                misnamed.append((entry, result.name, call.name))
+        for entry, found_name, name in misnamed[:1]:
+            _blame_mismatch(this, entry, "name", found_name, name)
         if self.reader.results_share_a_message and len(this.holders) > 1:
             holders = sorted(
                 {answer.entry.index: answer.entry for _, answer in found.pairs}.items()
@@ -163,29 +175,19 @@ class Ledger:
                 this.holders[0].blame("results-out-of-order")
 
     def _pays_a_debt(self, this: Round, answer: Answer) -> bool:
-        debt = self.owed.pop(answer.result.id, None)
-        if debt is None and not answer.result.id and self.debts:
-            debt = next(filter(self._is_open, self.debts[-1:]), None)
-        if debt is None or debt.interrupter is None:
+        result = answer.result
+        debt = self.owed.pop(result.id, None) if result.id else self._debt_within_reach(this)
+        if debt is None or not (result.id or result.name in debt.names):
             return False
-        if not debt.paid and not debt.interrupter.is_blamed_for("calls-split"):
-            self._blame_interrupter(debt, debt.interrupter)
         debt.paid += 1
+        debt.reach = this.follower.index if this.follower else 0
         answer.entry.is_explained = True
-        if not answer.result.id and debt.paid == len(debt.calls):
-            self.debts.pop()
         return True
 
-    def _is_open(self, debt: Debt) -> bool:
-        return debt.paid < len(debt.calls)
-
-    def _is_recent(self, debt: Debt) -> bool:
-        return debt.caller is self.previous.opener and self._is_open(debt)
-
-    def _blame_interrupter(self, debt: Debt, interrupter: Entry) -> None:
-        code = "calls-split" if interrupter.calls else "message-between"
-        interrupter.blame(code, call=debt.caller.index)
-        interrupter.is_explained = True
+    def _debt_within_reach(self, this: Round) -> Debt | None:
+        while self.unpaid and self.unpaid[-1].paid >= len(self.unpaid[-1].calls):
+            self.unpaid.pop()
+        return self.unpaid[-1] if self.unpaid and this.start <= self.unpaid[-1].reach else None
 
     def _blame_stray(self, this: Round, stray: Answer, waiting: list[Call]) -> None:
         (result, entry), opener, follower = stray, this.opener, this.follower
@@ -206,15 +208,16 @@ class Ledger:
     def _without_repeats(self, this: Round, opener: Entry, waiting: list[Call]) -> list[Call]:
         """Blame a reply that was stored again, and return the calls that really lack a result."""
         earlier = self.previous.opener
-        debt = self.debts[-1] if self.debts and self._is_recent(self.debts[-1]) else None
+        debt = next((d for d in self.debts[-1:] if d.caller is earlier and not d.paid), None)
         if not (waiting or debt) or earlier is None or self.previous.follower is not opener:
             return waiting
         is_copy = not without(earlier.calls, opener.calls)
         if not (earlier.calls and is_copy and (debt or this.holders or earlier.calls[0].id)):
             return waiting
-        left = without(waiting, without(earlier.calls, debt.calls if debt else ()))
+        done = without(earlier.calls, debt.calls if debt else ())
+        left = without(waiting, done) if earlier.calls[0].id else waiting[len(done) :]
         if debt:
-            self.debts.pop()
+            self.debts.pop().paid = len(debt.calls)  # the copy takes it over
             for call in debt.calls:
                 self.owed.pop(call.id, None)
         elif len(left) == len(waiting):
@@ -223,8 +226,13 @@ class Ledger:
             _blame(this, opener, "calls-repeated", call=earlier.index)
         return left
 
-    def _lend(self, debt: Debt, this: Round) -> None:
+    def _lend(self, caller: Entry, calls: list[Call], this: Round) -> None:
+        names = {"", *(call.name for call in calls)}
+        debt = Debt(
+            caller, calls, this.follower, names, reach=this.follower.index if this.follower else 0
+        )
         self.debts.append(debt)
+        self.unpaid.append(debt)
         self.owed.update((call.id, debt) for call in debt.calls if call.id)
         for entry in (debt.caller, *this.holders, debt.interrupter):
             if entry:
@@ -240,8 +248,14 @@ def _describe(call: Call) -> str:
 
 
 def _blame_mismatch(this: Round, entry: Entry, key: str, found: str, wanted: str) -> None:
-    if not any(holder.is_blamed_for("result-mismatch") for holder in this.holders):
-        _blame(this, entry, "result-mismatch", key=key, found=quoted(found), wanted=quoted(wanted))
+    _blame(this, entry, "result-mismatch", key=key, found=quoted(found), wanted=quoted(wanted))
+
+
+def _blame_missing_id(entry: Entry, key: str) -> None:
+    # An unknown key is then most likely the id, under the wrong name.
+    entry.findings = tuple(finding for finding in entry.findings if finding.code != "extra-key")
+    if not entry.findings or entry.is_blamed_for("result-wrong-type"):
+        entry.blame_once("result-id-missing", key=quoted(key))
 
 
 def _blame(this: Round, culprit: Entry, code: str, **details: object) -> None:

@@ -56,7 +56,9 @@ class Reader:
         if role_findings:  # the body was read on a guess
             entry.findings = role_findings
             return entry
-        if not raw.keys() <= self.keys:
+        if entry.is_garbled and entry.is_blamed_for("mixed-formats"):
+            entry.findings = entry.findings[:1]
+        elif not raw.keys() <= self.keys:
             self._read_extra_keys(entry, raw)
         if entry.role == ASSISTANT and entry.text.startswith(PRINTED_OBJECTS):
             self._read_printed_object(entry)
@@ -76,6 +78,8 @@ class Reader:
         entry.role = MEANT_ROLES.get(text_or_nothing(role).strip().lower(), UNKNOWN)
         advice = self.role_advice(entry.role)
         if role is None:
+            if any(key in raw for key in ("choices", "candidates", "done")):
+                advice = "This is a whole response. Append only the message inside it."
             entry.blame("role-missing", advice=advice)
         else:
             roles = listed([quoted(name) for name in self.roles], "or")
@@ -178,12 +182,12 @@ class Reader:
         )
 
     def blame_format(self, entry: Entry, found: str) -> None:
-        form = PROVIDERS.get(self.form, self.form)
+        name = PROVIDERS.get(self.form, self.form)
         advice = (
             "Write the whole list in one format. goldfish.to_provider translates a neutral one."
         )
         entry.findings = ()
-        entry.blame("mixed-formats", found=found, form=form, advice=advice)
+        entry.blame("mixed-formats", found=found, name=name, advice=advice)
         entry.is_garbled = entry.is_explained = True
 
     def _read_extra_keys(self, entry: Entry, raw: Raw) -> None:

@@ -20,7 +20,7 @@ def _same(one: Entry, other: Entry) -> bool:
     return (
         one.role == other.role
         and one.text == other.text
-        and not (one.has_more or other.has_more or one.is_garbled)
+        and not (one.has_more or other.has_more or one.is_garbled or other.is_garbled)
         and [call[:2] for call in one.calls] == [call[:2] for call in other.calls]
     )
 

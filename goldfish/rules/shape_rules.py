@@ -62,7 +62,7 @@ SHAPE_RULES = {
     ),
     "mixed-formats": Rule(
         "07",
-        "This message is written in another provider's format: it has {found}, which the {form} "
+        "This message is written in another provider's format: it has {found}, which the {name} "
         "format does not use.",
         "{advice}",
         habit=True,

@@ -9,10 +9,9 @@ from goldfish.rules.reader import Reader
 from goldfish.rules.shape_rules import CLOUD
 
 # An application may open the conversation itself. These are compiled when first needed.
-OFFER_OF_HELP = (
-    r"(?i)\b(welcome|(can|may|shall) I (help|assist|do)|here to help|ask me|assistant)\b"
-)
-GREETING = r"(?i)\W*(hi|hello|hey|good (morning|afternoon|evening))\b"
+HOW_CAN_I_HELP = r"(?i)\b(can|may|shall) I (help|assist)"
+OFFER = HOW_CAN_I_HELP + r"|^welcome|welcome to|do for you|here to help|ask me|your \w* ?assistant"
+GREETING = r"(?is)\W*(hi|hello|hey|good (morning|afternoon|evening))\b(?!.*\b(my|I am|I'm)\b)"
 SENTENCE_ENDS = tuple(".!?…。！？\"')`")
 
 
@@ -58,16 +57,23 @@ def _check_opening(spoken: list[Entry]) -> None:
     if first.calls:
         first.blame("starts-with-call")
         return
-    greets = re.match(GREETING, first.text) and (spoken[-1].role != ASSISTANT or len(spoken) == 1)
-    if not (greets or re.search(OFFER_OF_HELP, first.text[:300])):
+    if not _is_a_welcome(spoken):
         first.blame("starts-with-reply")
+
+
+def _is_a_welcome(spoken: list[Entry]) -> bool:
+    opening = spoken[0].text[:300]
+    if len(spoken) > 1 and re.search(HOW_CAN_I_HELP, spoken[1].text[:300]):
+        return False
+    waits_for_reply = len(spoken) == 1 or spoken[-1].role != ASSISTANT
+    return bool(re.search(OFFER, opening) or (waits_for_reply and re.match(GREETING, opening)))
 
 
 def _check_questions(before: Entry | None, run: list[Entry]) -> None:
     """Blame the first missing reply of a run of user messages, and any message stored twice."""
     is_reported = run[0].is_explained and before is not None and before.is_explained
     # Where results cannot hold a picture, programs send it in a user message after them.
-    is_excused = run[0].is_explained or run[0].has_more
+    is_excused = run[0].is_explained or (run[0].has_more and not run[0].findings)
     if before and before.role == RESULTS and not (is_excused or before.is_explained):
         before.blame("reply-missing", what="these tool results")
         is_reported = True

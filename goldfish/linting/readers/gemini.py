@@ -115,7 +115,8 @@ class GeminiReader(Reader):
             'came; for a call from elsewhere, use "skip_thought_signature_validator".'
         )
         for entry in current_turn(entries):
-            if not (entry.is_signed or entry.is_blamed_for("calls-split") or entry.is_garbled):
+            is_split_off = entry.index and entries[entry.index - 1].calls
+            if not (entry.is_signed or is_split_off or entry.is_garbled):
                 entry.blame("signature-missing", what="The first call", advice=advice)
 
 

@@ -1,0 +1,1 @@
+"""`goldfish grade`. Start reading at batch.py."""

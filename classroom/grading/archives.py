@@ -1,0 +1,86 @@
+"""Unpacking the notebooks of a zip, within limits, and never outside the folder given."""
+
+import lzma
+import re
+import shutil
+import stat
+import zipfile
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from classroom.grading.job import is_companion
+from classroom.grading.limits import DEEPEST_FOLDER, LARGEST_NOTEBOOK, MB
+from goldfish.errors import UnreadableFile
+
+MOST_ENTRIES = 200_000
+LARGEST_CLASS = 4096 * MB
+LARGEST_SUBMISSION = 256 * MB
+_NOT_IN_A_NAME = re.compile(r'[<>:"|?*\x00-\x1f]')  # on Windows; "C:" would also leave the folder
+_NAME_IS_UTF8 = 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError, OSError)
+
+
+def is_notebook(name: str) -> bool:
+    """A browser may add the second suffix."""
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
+def is_zip(name: str) -> bool:
+    return name.lower().endswith(".zip")
+
+
+def unpack(archive: Path, folder: Path, most_bytes: int) -> None:
+    """Every folder is made, so that a learner who handed in no notebook is still listed."""
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            entries = opened.infolist()
+            unpacked = sum(entry.file_size for entry in entries if _is_wanted(entry))
+            if len(entries) > MOST_ENTRIES or unpacked > most_bytes:
+                raise UnreadableFile(
+                    f"It holds over {MOST_ENTRIES:,} files, or over {most_bytes // MB:,} MB of "
+                    "notebooks. Zip less at a time."
+                )
+            if any(entry.flag_bits & 1 for entry in entries):
+                raise UnreadableFile("It has a password. Zip the notebooks without one.")
+            folder.mkdir(parents=True, exist_ok=True)
+            for entry in entries:
+                with suppress(*_DAMAGE):  # it is left empty or cut short, and reported as such
+                    _unpack_entry(opened, entry, folder)
+    except (*_DAMAGE, ValueError):
+        raise UnreadableFile("It is damaged, or not a zip. Make or download it again.") from None
+
+
+def _is_wanted(entry: zipfile.ZipInfo) -> bool:
+    name = re.split(r"[/\\]", entry.filename)[-1]
+    return (
+        is_notebook(name)
+        or is_zip(name)
+        or is_companion(name, entry.file_size)
+        or name == "llm.py"  # tells the course's solutions from a learner's
+    )
+
+
+def _unpack_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, folder: Path) -> None:
+    parts = [part for part in re.split(r"[/\\]", _name_of(entry)) if part not in ("", ".")]
+    if not 0 < len(parts) <= DEEPEST_FOLDER + 2 or ".." in parts:
+        return
+    path = folder.joinpath(*(_NOT_IN_A_NAME.sub("_", part).rstrip(" .") or "_" for part in parts))
+    if entry.filename.endswith(("/", "\\")):
+        path.mkdir(parents=True, exist_ok=True)
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if _is_wanted(entry) and not stat.S_ISLNK(entry.external_attr >> 16):
+        with path.open("wb") as target, archive.open(entry) as source:
+            if is_notebook(path.name) and entry.file_size > LARGEST_NOTEBOOK:
+                target.truncate(entry.file_size)  # its size alone will have it refused
+            else:
+                shutil.copyfileobj(source, target)
+
+
+def _name_of(entry: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without saying so."""
+    if not entry.flag_bits & _NAME_IS_UTF8:
+        with suppress(UnicodeError):
+            return entry.filename.encode("cp437").decode("utf-8")
+    return entry.filename

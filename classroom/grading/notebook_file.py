@@ -1,0 +1,79 @@
+"""Reading the cells of a notebook. Its outputs and its kernel's name are never looked at."""
+
+import codecs
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from classroom.grading.limits import LARGEST_NOTEBOOK, MB
+from goldfish.errors import UnreadableFile
+
+
+class Cell(NamedTuple):
+    is_code: bool
+    source: str
+    id: str
+
+
+class Notebook(NamedTuple):
+    cells: list[Cell]
+    lesson: str  # the number in its metadata, if that has survived
+    kernel: str
+
+    @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.is_code]
+
+
+def decode(raw: bytes) -> str:
+    """Text as an editor or a spreadsheet may have saved it."""
+    try:
+        return raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        return raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        if path.stat().st_size > LARGEST_NOTEBOOK:
+            raise UnreadableFile(
+                f"It is over {LARGEST_NOTEBOOK // MB} MB. Clear its outputs, and hand it in again."
+            )
+        text = decode(path.read_bytes()).strip("\ufeff\x1a\x00 \t\r\n")
+    except OSError as error:
+        raise UnreadableFile(f"It cannot be opened: {error.strerror}.") from None
+    try:
+        notebook = json.loads(text, strict=False)
+        cells = [_cell(cell) for cell in notebook["cells"] if isinstance(cell, dict)]
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise UnreadableFile(
+            f"{_what_is_wrong(text, error)} Save it from JupyterLab, and hand it in again."
+        ) from None
+    return Notebook(
+        cells, _metadata(notebook, "goldfish", "lesson"), _metadata(notebook, "kernelspec", "name")
+    )
+
+
+def _cell(cell: dict[str, Any]) -> Cell:
+    source = "".join(cell.get("source") or "").replace("\r\n", "\n").rstrip()
+    return Cell(cell.get("cell_type") == "code", source, str(cell.get("id", "")))
+
+
+def _metadata(notebook: dict[str, Any], section: str, field: str) -> str:
+    try:
+        value = notebook["metadata"][section][field]
+    except (LookupError, TypeError):
+        return ""
+    return value if isinstance(value, str) else ""
+
+
+def _what_is_wrong(text: str, error: Exception) -> str:
+    if not text:
+        return "The file is empty."
+    if "\n<<<<<<< " in text:
+        return "It holds an unresolved Git merge conflict."
+    if text.startswith("<"):
+        return "It is a web page, not a notebook."
+    if isinstance(error, json.JSONDecodeError):
+        return f"It is damaged or cut short: its JSON breaks at line {error.lineno}."
+    return "It is JSON, but not a notebook in Jupyter's format 4."

@@ -1,0 +1,166 @@
+"""A submission's own process: it runs the cells, and reports as it goes, a JSON line an event."""
+
+import _thread
+import copy
+import json
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from multiprocessing import parent_process
+from pathlib import Path
+from typing import Any, NoReturn
+
+from IPython.core.error import StdinNotImplementedError
+
+import goldfish
+from checker import core
+from checker.exercise import Exercise
+from checker.exercises import all_exercises
+from checker.feedback import Result
+from classroom.grading import confinement
+from classroom.grading.job import Job
+from classroom.grading.limits import MOST_OUTPUT
+from classroom.grading.outcome import Incident, Verdict
+from classroom.grading.shell import TooMuchOutput, start_shell
+from goldfish.paths import NOTEBOOKS
+from goldfish.views import charts
+
+LONGEST_FEEDBACK = 100_000
+LONGEST_ERROR = 300
+
+
+def run(job: Job, skipped: set[int], folder: Path, events: Path) -> NoReturn:
+    """A step is a cell, or after those, a check by the grader. `skipped` ended earlier tries."""
+    for name, contents in job.companions.items():
+        (folder / name).write_bytes(contents)
+    (folder / "llm.py").write_bytes((NOTEBOOKS / "llm.py").read_bytes())
+    confinement.confine(folder, job.limits)
+    threading.Thread(target=_leave_with_the_grader, daemon=True).start()
+    runner = _Runner(job, folder, events)
+    for step in range(len(job.cells) + len(job.exercises) + len(job.guesses)):
+        if step not in skipped:
+            runner.take(step)
+    runner.report("finished")
+    _leave()
+
+
+def _leave_with_the_grader() -> None:
+    if grader := parent_process():
+        grader.join()
+        _leave()
+
+
+def _leave() -> NoReturn:
+    """At once, since a submission's threads and exit handlers might never end."""
+    confinement.end(confinement.descendants(os.getpid()))
+    os._exit(0)
+
+
+class _Runner:
+    def __init__(self, job: Job, folder: Path, events: Path) -> None:
+        self._job, self._events, self._pid = job, events, os.getpid()
+        self._shell, self._sink = start_shell(folder.parent)
+        self._seen: dict[str, tuple[str, str]] = {}
+        self._overdue = False
+        # The grader keeps its own references, so that rebinding the checker's names earns nothing.
+        self._judge = core.judge
+        self._exercises = {name: copy.copy(each) for name, each in all_exercises().items()}
+        self._connect = goldfish.connect
+        vars(core)["judge"] = self._judge_and_report
+        vars(goldfish)["connect"] = vars(goldfish.connection)["connect"] = self._connect_recorded
+        vars(charts)["png_base64"] = lambda *_, **__: ""  # most of a lesson's time, and never seen
+
+    def report(self, event: str, *fields: object) -> None:
+        if os.getpid() == self._pid:  # not from a process that the notebook has forked
+            with self._events.open("ab") as file:
+                file.write(json.dumps([event, *fields]).encode() + b"\n")
+
+    def take(self, step: int) -> None:
+        subject = self._job.exercise_at(step)
+        if subject in self._seen:
+            return
+        self.report("step", step)
+        self._sink.written, self._shell.asked_to_exit, self._overdue = 0, False, False
+        error = None
+        try:
+            with self._time_limit():
+                if subject:
+                    self._check_at_the_end(self._exercises[subject])
+                else:
+                    result = self._shell.run_cell(self._job.cells[step], store_history=True)
+                    error = result.error_before_exec or result.error_in_exec
+        except BaseException as escaped:
+            error = escaped
+        if os.getpid() != self._pid:
+            os._exit(0)
+        if incident := self._explain(error):
+            self.report("incident", *incident)
+
+    @contextmanager
+    def _time_limit(self) -> Iterator[None]:
+        """Interrupt as the learner would have, which keeps all that the cell has done so far."""
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        timer = threading.Timer(self._job.limits.cell_seconds, self._interrupt)
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            timer.join()
+
+    def _interrupt(self) -> None:
+        self._overdue = True
+        if sys.platform == "win32":
+            _thread.interrupt_main()
+        else:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    def _judge_and_report(self, exercise: Exercise, answer: Any, seed: int | None = None) -> Result:
+        result = self._judge(self._exercises[exercise.name], answer, seed)
+        self._report_verdict(result, at_the_end=False)
+        return result
+
+    def _check_at_the_end(self, exercise: Exercise) -> None:
+        if exercise.answer_name in self._shell.user_ns:
+            result = self._judge(exercise, self._shell.user_ns[exercise.answer_name])
+            # In a notebook of no known lesson, `messages` may never have been meant as an answer.
+            if result or not exercise.variable or exercise.name in self._job.exercises:
+                self._report_verdict(result, at_the_end=True)
+
+    def _report_verdict(self, result: Result, *, at_the_end: bool) -> None:
+        if self._seen.get(result.exercise) != (result.status, result.code):
+            self._seen[result.exercise] = (result.status, result.code)
+            text, html = result.message[:LONGEST_FEEDBACK], result.view.html
+            html = html if len(html) <= LONGEST_FEEDBACK else ""
+            verdict = Verdict(result.exercise, result.status, result.code, text, html, at_the_end)
+            self.report("verdict", *verdict)
+
+    def _connect_recorded(self, model: str | None = None, **options: Any) -> goldfish.LLM:
+        """No verdict depends on the model, so having chosen one must not cost a learner."""
+        if model not in (None, "recorded"):
+            text = "It names a live model. The recordings answered in its place, at no cost to you."
+            self.report("incident", *Incident("named a live model", text))
+        return self._connect("recorded", **options)
+
+    def _explain(self, error: BaseException | None) -> Incident | None:
+        if self._overdue:
+            seconds = self._job.limits.cell_seconds
+            text = f"It was still running after {seconds:g} s, and was interrupted."
+            return Incident("ran out of time", f"{text} Look for a loop that never ends.")
+        if self._shell.asked_to_exit or isinstance(error, SystemExit):
+            return Incident("called exit()", "It called exit(). Take that out.")
+        if isinstance(error, TooMuchOutput):
+            text = f"It printed over {MOST_OUTPUT:,} characters, and was stopped."
+            return Incident("printed too much", text)
+        if isinstance(error, StdinNotImplementedError):
+            text = "It called input(), and nobody is there to type. Put the text in a variable."
+            return Incident("asked for input", text)
+        if error:
+            lines = traceback.format_exception_only(error)
+            problem = next((line for line in lines if not line.startswith(" ")), "").strip()
+            return Incident("raised an error", f"It raised {problem[:LONGEST_ERROR]}")
+        return None

@@ -1,0 +1,98 @@
+"""IPython as a kernel sets it up, but with no sockets, and with nobody to see or to type."""
+
+import builtins
+import getpass
+import io
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, NoReturn
+
+from ipykernel.zmqshell import KernelMagics
+from IPython.core.autocall import ZMQExitAutocall
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from classroom.grading.limits import MOST_OUTPUT
+
+
+class TooMuchOutput(BaseException):
+    """It is no Exception, so that a learner's code rarely catches it."""
+
+
+class Sink(io.TextIOBase):
+    """Counts a cell's output, and keeps none of it."""
+
+    encoding = "utf-8"
+    written = 0
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, text: str) -> int:
+        self.written += len(text)
+        if self.written > MOST_OUTPUT:
+            self.written = 0  # IPython prints while it deals with the error
+            raise TooMuchOutput
+        return len(text)
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: Any, *_: Any, **__: Any) -> None:
+        sys.stdout.write(str(data.get("text/plain", "")))
+
+
+class _LastValue(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+
+class Shell(InteractiveShell):
+    asked_to_exit = False
+
+    def ask_exit(self) -> None:
+        """As in a kernel, the cell runs on. Unlike there, so do the cells after it."""
+        self.asked_to_exit = True
+
+    def enable_gui(self, gui: object = None) -> None:
+        """`%matplotlib` asks for an event loop, and there is no window to need one."""
+
+    def init_virtualenv(self) -> None:
+        """The course's environment is the only one."""
+
+    def showtraceback(self, *_: Any, **__: Any) -> None:
+        """Colouring a traceback takes longer than most notebooks."""
+
+    def _tee(self, channel: str) -> Any:
+        """IPython would keep all that is printed, for `%notebook`."""
+        return nullcontext()
+
+
+def start_shell(home: Path) -> tuple[Shell, Sink]:
+    sys.stdout = sys.stderr = sink = Sink()
+    config = Config()
+    config.HistoryManager.enabled = False
+    shell = Shell.instance(
+        config=config,
+        ipython_dir=str(home),
+        display_pub_class=_Publisher,
+        displayhook_class=_LastValue,
+    )
+    vars(shell)["kernel"] = SimpleNamespace(get_parent=dict)  # how code knows it is in a notebook
+    shell.display_formatter.active_types = ["text/plain"]  # so no figure is turned into pixels
+    shell.register_magics(KernelMagics)
+    shell.exiter = ZMQExitAutocall(shell)
+    shell.user_ns.update(exit=shell.exiter, quit=shell.exiter)
+    builtins.input = getpass.getpass = _nobody_types
+    # The notebook's folder comes after the standard library, as in a kernel.
+    packages = (n for n, path in enumerate(sys.path) if path.endswith("-packages"))
+    sys.path.insert(next(packages, 0), "")
+    return shell, sink
+
+
+def _nobody_types(*_: Any, **__: Any) -> NoReturn:
+    raise StdinNotImplementedError("input() was called, and there is nobody to type")

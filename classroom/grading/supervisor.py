@@ -1,0 +1,187 @@
+"""Running jobs side by side, each in a process that is watched from outside.
+
+A cell that ends its process, or that will not be interrupted, is left out of a fresh try. So the
+rest of the notebook still gets its verdicts.
+"""
+
+import json
+import multiprocessing
+import shutil
+import sys
+import tempfile
+import time
+from collections.abc import Generator, Iterable
+from contextlib import suppress
+from importlib import import_module
+from itertools import islice
+from multiprocessing.connection import wait
+from pathlib import Path
+from typing import Any
+
+from classroom.grading import confinement
+from classroom.grading.job import Job
+from classroom.grading.limits import MB, MOST_RESTARTS
+from classroom.grading.outcome import STATUSES, Incident, Outcome, Verdict, best
+from goldfish import GoldfishError
+
+# Windows cannot fork, and macOS's own libraries crash in a fork.
+START_METHOD = "spawn" if sys.platform in ("win32", "darwin") else "forkserver"
+POLL_SECONDS = 0.1
+GRACE_SECONDS = 2.0  # for an interrupted cell to stop
+START_SECONDS = 300.0
+MOST_INCIDENTS = 50
+_PRELOAD = "classroom.grading.preload"
+
+
+def run_jobs(
+    jobs: Iterable[tuple[str, Job]], workers: int
+) -> Generator[tuple[str, Outcome], None, None]:
+    """Each job's key and outcome, as it finishes. Closing the iterator ends every process."""
+    waiting = iter(jobs)
+    running: dict[str, _Run] = {}
+    try:
+        while True:
+            for key, job in islice(waiting, workers - len(running)):
+                running[key] = _Run(job)
+                running[key].start()
+            if not running:
+                return
+            wait([run.process.sentinel for run in running.values()], POLL_SECONDS)
+            for key, run in list(running.items()):
+                if outcome := run.poll():
+                    del running[key]
+                    yield key, outcome
+    finally:
+        for run in running.values():
+            run.stop()
+        confinement.end_strays()
+
+
+def _in_the_new_process(*arguments: Any) -> None:
+    import_module(_PRELOAD)
+    import_module("classroom.grading.runner").run(*arguments)
+
+
+class _Run:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._fatal_steps: set[int] = set()
+        self._verdicts: dict[str, Verdict] = {}
+        self._incidents: dict[tuple[int, str], Incident] = {}
+        self._began: float | None = None
+        self.process: Any = None
+
+    def start(self) -> None:
+        self._folder = Path(tempfile.mkdtemp(prefix="goldfish-"))
+        work, self._events = self._folder / "work", self._folder / "events.jsonl"
+        work.mkdir()
+        self._events.touch()
+        self._read_to, self._step, self._finished = 0, -1, False
+        context: Any = multiprocessing.get_context(START_METHOD)
+        context.set_forkserver_preload([_PRELOAD])
+        process = context.Process(
+            target=_in_the_new_process, args=(self._job, self._fatal_steps, work, self._events)
+        )
+        try:
+            with confinement.clean_environment():
+                process.start()
+        except BaseException:
+            shutil.rmtree(self._folder)
+            raise
+        self.process, self._step_began = process, time.monotonic()
+
+    def stop(self) -> None:
+        if self.process is None:
+            return
+        if self.process.is_alive():
+            confinement.end(confinement.descendants(self.process.pid))
+            self.process.kill()
+        confinement.end_group(self.process.pid)
+        self.process.join()
+        self.process.close()
+        self.process = None
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+    def poll(self) -> Outcome | None:
+        """The outcome, once there is no more to do."""
+        exit_code = self.process.exitcode  # first, so that no last event is missed
+        self._read_events()
+        if self._finished:
+            if exit_code is None and time.monotonic() < self._step_began + GRACE_SECONDS:
+                return None  # it is ending what it has started
+            return self._end()
+        if self._step < 0:
+            self._require_a_start(exit_code)
+            return None
+        if time.monotonic() - (self._began or 0) > self._job.limits.notebook_seconds:
+            return self._give_up(f"ran for {self._job.limits.notebook_seconds:g} s in all")
+        if incident := self._fatal_incident(exit_code):
+            self._note(incident)
+            self._fatal_steps.add(self._step)
+            if len(self._fatal_steps) > MOST_RESTARTS:
+                return self._give_up(f"had to be restarted {MOST_RESTARTS} times")
+            self.stop()
+            self.start()
+        return None
+
+    def _end(self) -> Outcome:
+        self.stop()
+        incidents = [incident for _, incident in sorted(self._incidents.items())]
+        return Outcome(list(self._verdicts.values()), incidents)
+
+    def _give_up(self, why: str) -> Outcome:
+        self._note(Incident("was given up", f"The notebook {why}, so grading stopped here."))
+        return self._end()
+
+    def _require_a_start(self, exit_code: int | None) -> None:
+        if exit_code is not None or time.monotonic() > self._step_began + START_SECONDS:
+            raise GoldfishError(
+                "A process for the notebooks would not start, through no fault of a submission. "
+                "Run `goldfish doctor`. What has been graded so far is kept."
+            )
+
+    def _fatal_incident(self, exit_code: int | None) -> Incident | None:
+        limits, rest = self._job.limits, "The notebook was run again without it."
+        if exit_code is not None:
+            how = f"signal {-exit_code}" if exit_code < 0 else f"exit code {exit_code}"
+            return Incident("killed the kernel", f"It killed the kernel ({how}). {rest}")
+        if time.monotonic() > self._step_began + limits.cell_seconds + GRACE_SECONDS:
+            text = (
+                f"It was still running after {limits.cell_seconds:g} s, and ignored an interrupt."
+            )
+            return Incident("ran out of time", f"{text} {rest}")
+        if confinement.memory_of(self.process.pid) > limits.memory_mb * MB:
+            text = f"It took the notebook over {limits.memory_mb:,} MB of memory."
+            return Incident("ran out of memory", f"{text} {rest}")
+        return None
+
+    def _read_events(self) -> None:
+        # A submission can reach this file, so nothing in it may stop the batch.
+        with suppress(OSError), self._events.open("rb") as file:
+            file.seek(self._read_to)
+            while (line := file.readline(4 * MB)).endswith(b"\n"):
+                self._read_to += len(line)
+                with suppress(ValueError, LookupError, TypeError, RecursionError):
+                    self._take(*json.loads(line))
+
+    def _take(self, event: str, *fields: Any) -> None:
+        if event == "step":
+            self._job.exercise_at(fields[0])  # raises unless there is such a step
+            self._step, self._step_began = int(fields[0]), time.monotonic()
+            self._began = self._began or self._step_began
+        elif event == "finished":
+            self._finished, self._step_began = True, time.monotonic()
+        elif event == "incident" and len(self._incidents) < MOST_INCIDENTS:
+            self._note(Incident(*map(str, fields)))
+        elif event == "verdict" and fields[1] in STATUSES:
+            exercise, status, code, text, html = map(str, fields[:-1])
+            verdict = Verdict(exercise, status, code, text, html, bool(fields[-1]))
+            self._verdicts = best([*self._verdicts.values(), verdict])
+
+    def _note(self, incident: Incident) -> None:
+        if exercise := self._job.exercise_at(self._step):
+            incident = incident._replace(place=f"The check of {exercise}, run at the end")
+        else:
+            lines = self._job.cells[self._step].strip().splitlines() or [""]
+            incident = incident._replace(place=f"Code cell {self._step + 1}", line=lines[0][:80])
+        self._incidents[self._step, incident.kind] = incident

@@ -126,7 +126,7 @@ def read_record(name: str) -> Any:
     }[name]
 
 
-_TOOLS = TEXT_TOOLS | {"ring_station": ring_station, "read_record": read_record}
+_TOOLS: Tools = TEXT_TOOLS | {"ring_station": ring_station, "read_record": read_record}
 
 
 @answer_calls.judged_by

@@ -1,9 +1,12 @@
 """Lesson 06, last exercise: giving results to the calls that an interrupt left without any."""
 
+from functools import partial
 from typing import Any
 
+from checker.crashes import explain_crash
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.absent_keys import minding_absent_keys
 from checker.exercises.lesson_06_answers import expect_error_result
 from checker.exercises.long_lists import expect_messages, leaving_alone, tool_turn
 from checker.exercises.toolbox import answering, calling, mixed_calls, weather_calls
@@ -30,6 +33,8 @@ repair = Exercise(
         Mistake("result-missing", "for call in calls", "for call in calls[:1]"),
         Mistake("result-missing", _IF_UNANSWERED, "if calls and index + 1 == len(messages):"),
         Mistake("result-duplicated", _IF_UNANSWERED, "if calls:"),
+        Mistake("looked-past-the-end", "index + 1 < len(messages) and ", ""),
+        Mistake("key-absent", '.get("tool_calls")', '["tool_calls"]'),
         Mistake("error-not-marked", ', "is_error": True', ""),
         Mistake("input-changed", "return repaired", "messages[:] = repaired\n    return messages"),
         Mistake(
@@ -110,7 +115,19 @@ def _judge_repair(answer: Any, draw: Draw) -> None:
     }
     for description, messages in lists.items():
         with case(description):
-            _expect_repaired(leaving_alone(messages, answer), messages)
+            _expect_repaired(leaving_alone(messages, partial(_run, answer)), messages)
+
+
+def _run(answer: Any, messages: Messages) -> Any:
+    try:
+        return minding_absent_keys(answer, messages)
+    except IndexError as error:
+        raise Wrong(
+            "looked-past-the-end",
+            explain_crash(error).did,
+            "The last message has no next one, and a list may be empty. Test "
+            "`index + 1 < len(messages)` before you read `messages[index + 1]`.",
+        ) from None
 
 
 def _expect_repaired(repaired: Any, messages: Messages) -> None:

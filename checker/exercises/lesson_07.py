@@ -5,6 +5,7 @@ from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.absent_keys import minding_absent_keys
 from checker.exercises.lesson_07_gemini import gemini_results
 from checker.exercises.lesson_07_results import anthropic_results, openai_results
 from checker.exercises.long_lists import expect_messages, leaving_alone, tool_turn
@@ -28,6 +29,7 @@ redact = Exercise(
         Mistake("secret-left", '"[hidden]")', '"[hidden]", 1)'),
         Mistake("secret-left", 'message["results"]', 'message["results"][:1]'),
         Mistake("secret-left", "    return edited", "            break\n    return edited"),
+        Mistake("key-absent", 'message["role"] == "tool_results"', "message"),
         Mistake("results-changed", '"[hidden]")', '"")'),
         Mistake("returned-nothing", "return edited", "print(edited)"),
     ],
@@ -85,7 +87,7 @@ def _judge_redact(answer: Any, draw: Draw) -> None:
     for description, (messages, leaks) in lists.items():
         with case(description):
             leaky = _with_leaks(messages, leaks, secret)
-            edited = leaving_alone(leaky, lambda given: answer(given, secret))
+            edited = leaving_alone(leaky, lambda given: minding_absent_keys(answer, given, secret))
             expect_messages(edited)
             expect_well_formed(edited)
             _expect_hidden(edited, secret)

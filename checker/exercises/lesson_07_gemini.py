@@ -4,6 +4,7 @@ from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.absent_keys import minding_absent_keys
 from checker.exercises.toolbox import Calls, answering
 from checker.exercises.wire import Rule, expect_wire, rounds, translated, values_in
 from checker.expect import expect_returned, expect_unchanged
@@ -30,6 +31,7 @@ gemini_results = Exercise(
             "for call in calls:",
             'for call in sorted(calls, key=lambda call: list(by_id).index(call["id"])):',
         ),
+        Mistake("key-absent", 'call["name"]', 'result["name"]'),
         Mistake("wrong-keys", '{"function_response": answer}', "answer"),
         Mistake("wrong-shape", '{key: result["content"]}', 'result["content"]'),
         Mistake("wrong-count", "in calls", "in calls[:1]"),
@@ -109,7 +111,7 @@ def _judge_gemini_results(answer: Any, draw: Draw) -> None:
 
 def _expect_parts(answer: Any, calls: Calls, message: Message) -> None:
     given_calls, given_message = snapshot(calls), snapshot(message)
-    found = answer(given_calls, given_message)
+    found = minding_absent_keys(answer, given_calls, given_message)
     expect_unchanged(given_calls, calls, "calls")
     expect_unchanged(given_message, message, "message")
     expect_returned(found, dict, "one message, with all the results in its `parts`")

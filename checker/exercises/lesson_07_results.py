@@ -4,6 +4,7 @@ from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.absent_keys import minding_absent_keys
 from checker.exercises.wire import Rule, expect_wire, in_order_of, rounds, translated, values_in
 from checker.expect import expect_returned, expect_unchanged
 from checker.verdict import case
@@ -24,6 +25,7 @@ openai_results = Exercise(
         Mistake("wrong-id", '"tool_call_id"', '"id"'),
         Mistake("wrong-text", '"Error: " + text', "text"),
         Mistake("wrong-text", 'result.get("is_error")', '"is_error" in result'),
+        Mistake("key-absent", '.get("is_error")', '["is_error"]'),
         Mistake("wrong-count", "    return wire", "        return wire"),
         Mistake("wrong-keys", '"content": text', '"content": text, "is_error": False'),
         Mistake("returned-wrong-type", "return wire", "return wire[0]"),
@@ -93,7 +95,7 @@ def _judge_openai_results(answer: Any, draw: Draw) -> None:
 
 def _translate(answer: Any, message: Message) -> Any:
     given = snapshot(message)
-    found = answer(given)
+    found = minding_absent_keys(answer, given)
     expect_unchanged(given, message, "message")
     return found
 

@@ -143,6 +143,8 @@ def first_difference(actual: Messages, expected: Messages, subject: str, old: in
         facts |= {"role": got[index].role, "found": _said(got[index])}
     if index < len(want):
         facts |= {"wanted_role": want[index].role, "wanted": _said(want[index])}
+    if code == "wrong-content":  # the calls are right, so they must not stand in for an empty text
+        facts |= {"found": brief(got[index].content), "wanted": brief(want[index].content)}
     did, needed, leads_to = (sentence.format(**facts) for sentence in _MISTAKES[code])
     # Where a message is absent, point at the one that it should have followed.
     at_fault = max(index - 1, 0) if code in _MISSING.values() else min(index, len(got) - 1)

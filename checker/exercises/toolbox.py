@@ -121,11 +121,11 @@ class Toolbox:
         wanted = _as_runs(calls)
         for run in self._runs:
             if run not in wanted:
-                is_asked_for = any(call.name == run["name"] for call in calls)
+                namesakes = [call for call in calls if call.name == run["name"]]
                 raise Wrong(
-                    "wrong-arguments" if is_asked_for else "wrong-tool",
+                    "wrong-arguments" if namesakes else "wrong-tool",
                     f"You ran {described(run)}, but the model asked for "
-                    f"{', '.join(map(described, calls)) or 'nothing'}.",
+                    f"{', '.join(map(described, namesakes or calls)) or 'nothing'}.",
                     "The tool that each call names, with that call's arguments by name: "
                     "`tools[call.name](**call.arguments)`. A model may write them in any order.",
                     "The model would get a true answer to a question that it did not ask.",

@@ -1,15 +1,22 @@
 """The error of `count_tokens`, against the input tokens that a real server reports.
 
-The comparison's lists are replayed. The samples need a live model, and none of them was used to
-tune the estimate.
+The lists of the lessons and the comparison are replayed. The samples need a live model, and none of
+them was used to tune the estimate.
 """
 
+import contextlib
+import io
 import json
+import os
 import statistics
+import sys
+from unittest import mock
 
 from goldfish import connect, count_tokens
 from goldfish.comparison import METHODS, measure
+from goldfish.course import LESSONS
 from goldfish.log import ALL_CALLS
+from goldfish.paths import NOTEBOOKS
 
 PROSE = [
     "We left before it was light, because the forecast promised rain by noon. The path climbed "
@@ -70,11 +77,32 @@ def report(kind, calls):
     )
 
 
+def replay_lessons():
+    """All but 08, whose server drops messages, and 11, which is the comparison."""
+    solutions = NOTEBOOKS / "solutions"
+    sys.path.append(str(solutions))
+    with mock.patch.dict(os.environ, MPLBACKEND="agg"), contextlib.redirect_stdout(io.StringIO()):
+        for lesson in LESSONS:
+            if lesson.number not in ("08", "11"):
+                cells = json.loads((solutions / lesson.notebook).read_bytes())["cells"]
+                code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+                exec("\n".join(code), {"display": print})
+
+
+def take_calls():
+    """Each list sent so far, once. The estimate does not claim to count tool descriptions."""
+    calls = {repr(call.sent): call for call in ALL_CALLS if call.reply and not call.tools}
+    ALL_CALLS.clear()
+    return calls.values()
+
+
 def main():
+    replay_lessons()
+    report("the lessons' lists", take_calls())
     for method in METHODS:
         if method != "silent overflow":  # there the server counts only what it did not drop
             measure(method)
-    report("the comparison's lists", {repr(call.sent): call for call in ALL_CALLS}.values())
+    report("the comparison's lists", take_calls())
 
     llm = connect()
     print(llm)

@@ -43,9 +43,9 @@ predict(
 )
 
 # %% [markdown]
-# This is the loop you know. At each turn it also notes two sizes. One is `count_tokens(messages)`,
-# an *estimate* of the list's tokens, made without asking any model. The other is the server's
-# own count of what the model read.
+# `chat` is the loop you know, with `max_tokens` to limit the length of each reply. At each turn it
+# also notes two sizes. One is `count_tokens(messages)`, an *estimate* of the list's tokens, made
+# without asking any model. The other is the server's own count of what the model read.
 
 # %%
 questions = [
@@ -158,9 +158,9 @@ except ContextOverflow as error:
 
 # %%
 predict(
-    "A list takes 180 tokens of a 200-token window, and asks for a story. What comes back?",
-    ["The whole story.", "About 20 tokens of the story.", "An error."],
-    answer=1,
+    "A list takes about 180 tokens of a 200-token window, and asks for a story. What comes back?",
+    ["About 20 tokens of the story.", "The whole story.", "An error."],
+    answer=0,
     explanation="The window holds the list and the reply together.",
 )
 
@@ -171,8 +171,8 @@ print(reply.text)
 print(reply.usage, "| finish:", reply.finish)
 
 # %% [markdown]
-# The list fitted, but the reply stopped when the window was full. `reply.finish` says why a reply
-# ended: `"stop"` if the model was done, and `"length"` if it was cut off.
+# The list fitted, but the reply broke off when the two together reached the window. `reply.finish`
+# says why a reply ended: `"stop"` if the model was done, and `"length"` if it was cut off.
 #
 # ### Exercise: leave room
 #
@@ -181,7 +181,6 @@ print(reply.usage, "| finish:", reply.finish)
 #
 # - If the room is less than `reserve`, send nothing and return `None`.
 # - Otherwise send the list with `max_tokens` set to the room, and return the whole reply.
-#   `max_tokens` is the most that the model may write.
 
 # %%
 # exercise: careful_send

@@ -33,8 +33,8 @@ show(messages)
 # %%
 predict(
     "We send `messages[-5:]`. Does the model learn which company it works for?",
-    ["Yes: the system prompt is always sent.", "No: the system prompt is cut off with the rest."],
-    answer=1,
+    ["No: the system prompt is cut off with the rest.", "Yes: the system prompt is always sent."],
+    answer=0,
     explanation="The system prompt is only message 0, and a slice gives it no special treatment.",
 )
 

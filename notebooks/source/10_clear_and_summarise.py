@@ -27,8 +27,8 @@ show(messages)
 # %% [markdown]
 # ## Clear old results
 #
-# The tool results are the bulk of it. The model has read the older ones and answered, yet we send
-# them again at every turn.
+# The three biggest are the tool results. The model has read the older ones and answered, yet we
+# send them again at every turn.
 #
 # We cannot delete them, because every call needs a result with its id. But we can *clear* them:
 # keep each result and its id, and replace its content with a word. `keep=1` spares the newest
@@ -42,8 +42,8 @@ show(cleared[3:7], title="The hall, after clearing")
 # %%
 predict(
     "The hall's result gave a price of 85 and the door code 4471. Which is still in the list?",
-    ["Both.", "Only the price.", "Neither."],
-    answer=1,
+    ["Both.", "Neither.", "Only the price."],
+    answer=2,
     explanation="The reply repeated the price. The door code was in the result and nowhere else.",
 )
 
@@ -104,8 +104,9 @@ print()
 print("Lost by summarising:", lost_from(summarised))
 
 # %% [markdown]
-# The summariser had to guess what would matter later, and what it left out is gone for good. It
-# can also get things wrong. Read a summary against the original before you trust a summariser.
+# It kept the hall's furniture, and lost the aunt who cannot eat gluten. A summariser has to guess
+# what will matter later, and what it leaves out is gone for good. Nothing in the summary shows the
+# gap, so read some against their originals before you trust a summariser.
 #
 # If you have a live model, see what its summary loses.
 
@@ -163,7 +164,7 @@ print("Calls until our summary has paid for itself:", calls_to_repay(usage, befo
 # ## Every edit loses some of the cache
 #
 # In lesson 04 you met the *cache*: a server remembers its work on the last list, and reuses it
-# for as long as the new list starts the same. From the first difference on, everything is read
+# for the prefix that the new list shares with it. From the first difference on, everything is read
 # afresh, which takes longer and, in the cloud, costs more.
 
 # %%

@@ -15,8 +15,8 @@ print(llm)
 # %% [markdown]
 # ## Save, restart, resume
 #
-# A conversation is only a list, so it can go in a file. `save` writes it as *JSON*, a text format
-# for lists and dicts. This cell makes a file beside the notebook, and prints it.
+# A conversation is only a list, so it can go in a file. `save` writes it as JSON. This cell
+# makes a file beside the notebook, and prints it.
 
 # %%
 from pathlib import Path
@@ -29,9 +29,8 @@ save(messages, "lesson_11_example.json")
 print(Path("lesson_11_example.json").read_text(encoding="utf-8"))
 
 # %% [markdown]
-# Now restart the *kernel*, the Python process behind this notebook: choose **Kernel → Restart
-# Kernel** from the menu. Every variable is lost, `messages` and `llm` among them. Do not run the
-# cells above again: carry on from here.
+# Now choose **Kernel → Restart Kernel** from the menu. Every variable is lost, `messages` and `llm`
+# among them. Do not run the cells above again: carry on from here.
 
 # %%
 from checker import check
@@ -100,8 +99,8 @@ predict(
 )
 
 # %% [markdown]
-# This runs the real policies on recorded replies. Live, it would take the best part of an hour on
-# a small computer.
+# This runs the real policies on recorded replies. Live, it took over half an hour on two
+# processor cores.
 
 # %%
 from goldfish.comparison import BUDGET, METHODS, measure

@@ -1,6 +1,7 @@
 """`goldfish lint FILE...`: exit 0 with no error, 1 with errors, 2 if a file is unreadable."""
 
 import argparse
+import gc
 import json
 import os
 import sys
@@ -39,6 +40,14 @@ def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespa
 
 
 def run(args: argparse.Namespace) -> int:
+    gc.disable()  # a long history is millions of objects with no cycles, and scanning them is slow
+    try:
+        return _lint_files(args)
+    finally:
+        gc.enable()
+
+
+def _lint_files(args: argparse.Namespace) -> int:
     status, records = 0, []
     for name in args.files or [STANDARD_INPUT]:
         try:

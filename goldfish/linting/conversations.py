@@ -51,6 +51,8 @@ def conversation_of(value: Any) -> Conversation:
     if key == "contents" and isinstance(messages, str | dict):  # the SDK's shorthands
         messages = [messages if isinstance(messages, dict) else {"parts": [{"text": messages}]}]
     _refuse_responses_api(messages)
+    if key == "contents":
+        return Conversation(messages, request, "gemini")
     if request.get("format") == storage.FORMAT:
         _check_version(request.get("version"))
         return Conversation(messages, request, "neutral")

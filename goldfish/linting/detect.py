@@ -34,12 +34,11 @@ REQUEST_MARKS = {
     "system": ANTHROPIC,
     "anthropic_version": ANTHROPIC,
     "stop_sequences": ANTHROPIC,
-    "thinking": ANTHROPIC,
-    "max_tokens": OPENAI + ANTHROPIC,
+    **dict.fromkeys(["thinking", "max_tokens"], OPENAI + ANTHROPIC),
     **dict.fromkeys(["options", "keep_alive", "think"], OLLAMA),
     **dict.fromkeys(["max_completion_tokens", "response_format", "reasoning_effort"], OPENAI),
     **dict.fromkeys(["stream_options", "parallel_tool_calls"], OPENAI),
-    **dict.fromkeys(["contents", "systemInstruction", "system_instruction"], GEMINI * 2),
+    **dict.fromkeys(["systemInstruction", "system_instruction"], GEMINI * 2),
 }
 MODEL_MARKS = {"gpt-4": OPENAI, "gpt-5": OPENAI, "gpt-6": OPENAI, "claude-": ANTHROPIC}
 
@@ -71,7 +70,7 @@ def _leaders(votes: Counter[str], forms: tuple[str, ...]) -> list[str]:
 
 def _marks_of(message: Raw) -> list[Mark]:
     role, content = message.get("role"), message.get("content")
-    marks = [PLAIN] if "content" in message else []
+    marks: list[Mark] = [PLAIN] if "content" in message else []
     if isinstance(role, str) and role in ROLE_MARKS:
         marks.append(ROLE_MARKS[role])
     if isinstance(content, list):
@@ -123,5 +122,5 @@ def _marks_of_model(model: object) -> list[Mark]:
     """A model's name only breaks a tie, since gateways serve any model in any format."""
     if not isinstance(model, str):
         return []
-    marks = [mark for prefix, mark in MODEL_MARKS.items() if model.startswith(prefix)]
+    marks: list[Mark] = [mark for prefix, mark in MODEL_MARKS.items() if model.startswith(prefix)]
     return marks or [OLLAMA if ":" in model and "/" not in model else CHAT]

@@ -29,12 +29,12 @@ class Flattener:
         return self._shared[key][1]
 
     def _copy(self, value: Any, depth: int) -> Any:
-        if isinstance(value, dict | Mapping):
+        if type(value) is not list and isinstance(value, (dict, Mapping)):
             return {
                 key: item if type(item) in SCALARS else self.plain(item, depth)
                 for key, item in value.items()
             }
-        if isinstance(value, list | tuple | deque):
+        if isinstance(value, (list, tuple, deque)):
             return [item if type(item) in SCALARS else self.plain(item, depth) for item in value]
         if isinstance(value, type) or not hasattr(type(value), "model_dump"):
             return value

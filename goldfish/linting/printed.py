@@ -16,7 +16,7 @@ from goldfish.linting.objects import as_sent
 from goldfish.reply import Reply
 
 TOKEN = re.compile(
-    r"""(?:\s|\#[^\n]*)*+(?:
+    r"""\s*+(?:(?:\#|//)[^\n]*+\s*+)*+(?:
       (?P<text>'(?!'')[^'\\\n]*+'|"(?!"")[^"\\\n]*+")
     | (?P<long>\"\"\"(?:[^"]++|"(?!""))*+"{3,})  # Gemini's SDK prints lines so, with no escapes
     | (?P<mark>[][{}(),:])

@@ -54,6 +54,10 @@ class Entry:
         if not self.is_blamed_for(code):
             self.blame(code, **details)
 
+    def acquit(self, code: str) -> None:
+        """Withdraw a finding that has turned out to be the sign of another mistake."""
+        self.findings = tuple(finding for finding in self.findings if finding.code != code)
+
     def amend(self, **changes: Any) -> None:
         """Change the latest finding, where a provider departs from the rule."""
         *earlier, latest = self.findings

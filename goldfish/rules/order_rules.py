@@ -58,6 +58,7 @@ ORDER_RULES = {
         "This message answers a call that already has its result in messages[{first}].",
         "Give each call one result, and start a new list of results for each round of calls.",
         rejected_by=CLOUD,
+        habit=True,
     ),
     "results-split": Rule(
         "06",

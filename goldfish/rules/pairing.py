@@ -201,6 +201,7 @@ class Ledger:
             _blame(this, entry, "result-before-call", call=follower.index)
             self.answered_early, follower.is_explained = follower, True
         elif opener and has_lost_calls:
+            opener.acquit("calls-empty")
             _blame(this, opener, "calls-dropped", advice=self.reader.storing_calls)
         else:
             _blame(this, entry, "orphan-result")
@@ -252,8 +253,7 @@ def _blame_mismatch(this: Round, entry: Entry, key: str, found: str, wanted: str
 
 
 def _blame_missing_id(entry: Entry, key: str) -> None:
-    # An unknown key is then most likely the id, under the wrong name.
-    entry.findings = tuple(finding for finding in entry.findings if finding.code != "extra-key")
+    entry.acquit("extra-key")  # most likely the id, under the wrong name
     if not entry.findings or entry.is_blamed_for("result-wrong-type"):
         entry.blame_once("result-id-missing", key=quoted(key))
 

@@ -12,6 +12,7 @@ from goldfish.rules.shape_rules import CLOUD
 HOW_CAN_I_HELP = r"(?i)\b(can|may|shall) I (help|assist)"
 OFFER = HOW_CAN_I_HELP + r"|^welcome|welcome to|do for you|here to help|ask me|your \w* ?assistant"
 GREETING = r"(?is)\W*(hi|hello|hey|good (morning|afternoon|evening))\b(?!.*\b(my|I am|I'm)\b)"
+SUMMARY = r"(?i)\W*((conversation|chat|here is a) )?summary\b"
 SENTENCE_ENDS = tuple(".!?…。！？\"')`")
 
 
@@ -57,7 +58,7 @@ def _check_opening(spoken: list[Entry]) -> None:
     if first.calls:
         first.blame("starts-with-call")
         return
-    if not _is_a_welcome(spoken):
+    if not (_is_a_welcome(spoken) or _is_a_summary(first)):
         first.blame("starts-with-reply")
 
 
@@ -67,6 +68,11 @@ def _is_a_welcome(spoken: list[Entry]) -> bool:
         return False
     waits_for_reply = len(spoken) == 1 or spoken[-1].role != ASSISTANT
     return bool(re.search(OFFER, opening) or (waits_for_reply and re.match(GREETING, opening)))
+
+
+def _is_a_summary(entry: Entry) -> bool:
+    """A summary stands for whole turns, so it needs no partner."""
+    return bool(re.match(SUMMARY, entry.text[:80]))
 
 
 def _check_questions(before: Entry | None, run: list[Entry]) -> None:
@@ -82,7 +88,7 @@ def _check_questions(before: Entry | None, run: list[Entry]) -> None:
             continue
         if earlier.text == later.text:
             _blame_copy(earlier, later)
-        elif not (is_reported or later.is_explained):
+        elif not (is_reported or later.is_explained or (before is None and _is_a_summary(earlier))):
             earlier.blame("reply-missing", what="this user message")
             is_reported = True
 

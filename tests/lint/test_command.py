@@ -75,6 +75,7 @@ def test_an_unreadable_file_does_not_hide_the_others(run):
         repr(BAD),
         "\n".join(map(repr, BAD)),
         f"messages = {BAD!r}  # so far",
+        f"// exported today\n{json.dumps(BAD)}",
         f"Out[3]: {BAD!r}",
         f"```json\n{json.dumps(BAD)}\n```\n",
         json.dumps(BAD)[:-1] + ",]",

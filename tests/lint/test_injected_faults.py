@@ -69,6 +69,17 @@ def test_a_habit_is_one_finding_until_it_is_broken(name, form):
     assert found(messages, form) == expected
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_results_that_pile_up_from_round_to_round(form):
+    messages = translated(turn(1, [1, 1]), form)
+    if messages[2]["role"] == "tool":
+        messages.insert(4, messages[2])
+    else:
+        key = next(key for key, value in messages[2].items() if isinstance(value, list))
+        messages[4][key][:0] = messages[2][key]
+    assert found(messages, form) == [(4, "result-duplicated")]
+
+
 @pytest.mark.parametrize("provider", PROVIDERS)
 @given(messages=conversations())
 def test_a_translated_conversation_has_no_findings(provider, messages):

@@ -145,6 +145,7 @@ def test_a_printed_reply_is_recognised():
 
 VALID = {
     "an opening greeting": [{"role": "assistant", "content": "Hi! How can I help?"}, QUESTION],
+    "a summary with no partner": [{"role": "user", "content": "Summary: ferries."}, QUESTION],
     "a later instruction": [
         {"role": "system", "content": "Be brief."},
         QUESTION,
@@ -182,6 +183,13 @@ def test_valid(name):
     assert codes(VALID[name]) == []
 
 
+def thinking_last():
+    history = anthropic_loop(THINKING)
+    history[1]["content"].reverse()
+    return history
+
+
+NO_CALLS = {"role": "assistant", "content": None, "tool_calls": []}
 SIGNED = {"thoughtSignature": "c2ln"}
 SYSTEM = {"role": "system", "content": "Be brief."}
 FAULTY = [
@@ -198,6 +206,9 @@ FAULTY = [
     ("anthropic", anthropic_loop(THINKING | {"signature": ""}), 1, "signature-missing"),
     ("anthropic", anthropic_loop() + anthropic_loop()[1:], 3, "call-id-reused"),
     ("anthropic", anthropic_loop(is_error="yes"), 2, "result-wrong-type"),
+    ("anthropic", anthropic_loop(content=None), 2, "result-wrong-type"),
+    ("anthropic", thinking_last(), 1, "bad-part"),
+    ("openai", [QUESTION, NO_CALLS, openai_loop(openai_call())[2]], 1, "calls-dropped"),
     ("anthropic", [SYSTEM, QUESTION], 0, "system-in-list"),
     ("anthropic", openai_loop(openai_call()), 1, "mixed-formats"),
     (

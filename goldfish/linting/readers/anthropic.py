@@ -57,6 +57,7 @@ class AnthropicReader(Reader):
             if entry.role != ASSISTANT:
                 self.recast(entry, raw, ASSISTANT)
             self.read_calls(entry, calls)
+            _check_thinking_leads(entry, [block["type"] for block in blocks])
         elif results:
             if entry.role != USER:
                 self.recast(entry, raw, RESULTS)
@@ -89,8 +90,8 @@ class AnthropicReader(Reader):
         return call
 
     def _read_result(self, entry: Entry, block: Raw) -> Result:
-        content = block.get("content")
-        if not (content is None or isinstance(content, str) or _are_blocks(content)):
+        content = block.get("content", "")
+        if not (isinstance(content, str) or _are_blocks(content)):
             self.blame_result(entry, "content", content, "a string or a list of blocks", AS_TEXT)
         self.check_error_flag(entry, block)
         id = text_or_nothing(block.get("tool_use_id"))
@@ -108,6 +109,14 @@ def _are_blocks(content: object) -> bool:
     return isinstance(content, list) and all(
         isinstance(block, dict) and block.get("type") in RESULT_BLOCKS for block in content
     )
+
+
+def _check_thinking_leads(entry: Entry, kinds: list[str]) -> None:
+    if kinds[0] not in THINKING and not THINKING.keys().isdisjoint(
+        kinds[kinds.index("tool_use") :]
+    ):
+        advice = "Store the reply's blocks in the order in which they came."
+        entry.blame_once("bad-part", problem="is thinking, moved behind the calls", advice=advice)
 
 
 def _check_no_empty_text(entry: Entry, blocks: list[Raw]) -> None:

@@ -1,6 +1,7 @@
 """Gemini's generateContent, in camelCase or snake_case: every message is a list of parts."""
 
 import re
+from types import NoneType
 from typing import Any, ClassVar
 
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Call, Entry, Result
@@ -9,6 +10,7 @@ from goldfish.rules.words import kind_of, quoted, text_or_nothing
 
 CALL = ("functionCall", "function_call")
 RESPONSE = ("functionResponse", "function_response")
+CALLS_AND_RESPONSES = frozenset(CALL + RESPONSE)
 SIGNATURE = ("thoughtSignature", "thought_signature")
 UNSIGNED_MODELS = re.compile(r"gemini-[12]\b|gemma")
 TEXT_PART = 'Write text as {"text": text}.'
@@ -50,7 +52,8 @@ class GeminiReader(Reader):
         entry.is_garbled = bool(entry.findings)
 
     def _read_parts(self, entry: Entry, raw: Raw, parts: list[object]) -> None:
-        calls, responses, texts = [], [], []
+        calls: list[Raw] = []
+        responses, texts = [], []
         for part in parts:
             if problem := _problem_of(part):
                 entry.blame_once("bad-part", problem=problem, advice=TEXT_PART)
@@ -123,11 +126,11 @@ class GeminiReader(Reader):
 def _problem_of(part: object) -> str:
     if not isinstance(part, dict):
         return f"is {kind_of(part)}, where a dict is needed"
-    if not isinstance(part.get("text"), str | None):
+    if not isinstance(part.get("text"), (str, NoneType)):
         return f'has {kind_of(part["text"])} as its "text"'
     if "type" in part:
         return 'has a "type", which Gemini\'s parts do not'
-    for key in (*CALL, *RESPONSE) if len(part) > 1 or "text" not in part else ():
-        if not isinstance(part.get(key), dict | None):
-            return f"has {kind_of(part[key])} as its {quoted(key)}"
+    for key, value in part.items():
+        if key in CALLS_AND_RESPONSES and not isinstance(value, (dict, NoneType)):
+            return f"has {kind_of(value)} as its {quoted(key)}"
     return ""

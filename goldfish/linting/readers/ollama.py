@@ -36,7 +36,9 @@ class OllamaReader(ChatReader):
         content = raw.get("content")
         if content is None and self.misnamed_content(raw):
             self.read_text(entry, raw)
-        elif content is not None and not isinstance(content, str):
+        elif not isinstance(content, str):
             self.blame_result(entry, "content", content, "a string", AS_TEXT)
+            if content is None:  # Ollama reads it as empty text
+                entry.amend(severity="warning", rejected_by=())
         id, name = text_or_nothing(raw.get("tool_call_id")), text_or_nothing(raw.get("tool_name"))
         entry.results = [Result(id, name, content)]

@@ -13,6 +13,7 @@ dependencies:
   - matplotlib-base>=3.9
   - nbval>=0.11
   - pytest>=8.2,<10
+  - actionlint  # for `./run test --install`; PyPI has no build from its makers
   - pip
   - pip:
       - --editable .

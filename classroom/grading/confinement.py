@@ -103,11 +103,13 @@ def descendants(pid: int) -> list[psutil.Process]:
 
 
 def memory_of(pid: int) -> int:
-    """Resident bytes of a process and all that it has started."""
+    """Resident bytes of a process, and what each process under it does not share."""
     total = 0
-    for each in (pid, *(process.pid for process in descendants(pid))):
+    with suppress(psutil.Error):
+        total += psutil.Process(pid).memory_info().rss
+    for process in descendants(pid):
         with suppress(psutil.Error):
-            total += psutil.Process(each).memory_info().rss
+            total += process.memory_full_info().uss
     return total
 
 

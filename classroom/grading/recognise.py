@@ -10,6 +10,7 @@ from goldfish.course import LESSONS
 from goldfish.paths import NOTEBOOKS
 
 _CHECK_CALL = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+)["']""")
+_ASSIGNED = re.compile(r"^(\w+) *[:=]", re.MULTILINE)
 _TELLING_LENGTH = 120  # a shorter cell might be typed again by chance
 
 
@@ -52,7 +53,8 @@ def exercises_in(notebook: Notebook, file_name: str) -> tuple[list[str], list[st
     for number in lessons & _course_notebooks().keys():
         words -= _words(_course_notebooks()[number])
     others = [e for e in all_exercises().values() if e.answer_name in words and e.name not in own]
-    return own, [e.name for e in others if not (e.variable and lessons)]
+    assigned = () if lessons else _ASSIGNED.findall("\n".join(notebook.code))
+    return own, [e.name for e in others if not e.variable or e.variable in assigned]
 
 
 def _words(notebook: Notebook) -> set[str]:

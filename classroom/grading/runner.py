@@ -125,11 +125,14 @@ class _Runner:
         return result
 
     def _check_at_the_end(self, exercise: Exercise) -> None:
-        if exercise.answer_name in self._shell.user_ns:
-            result = self._judge(exercise, self._shell.user_ns[exercise.answer_name])
-            # In a notebook of no known lesson, `messages` may never have been meant as an answer.
-            if result or not exercise.variable or exercise.name in self._job.exercises:
-                self._report_verdict(result, at_the_end=True)
+        if exercise.answer_name not in self._shell.user_ns:
+            return
+        answer = self._shell.user_ns[exercise.answer_name]
+        result = self._judge(exercise, answer)
+        # A guess that fails may never have been meant as an answer: `for turn in ...`, say.
+        is_all_there_is = callable(answer) and not self._job.exercises
+        if result or is_all_there_is or exercise.name in self._job.exercises:
+            self._report_verdict(result, at_the_end=True)
 
     def _report_verdict(self, result: Result, *, at_the_end: bool) -> None:
         if self._seen.get(result.exercise) != (result.status, result.code):

@@ -1,0 +1,88 @@
+"""`goldfish grade` beside nbclient on one class, then on a class ten times as large.
+
+Both get the same notebooks and the same number of workers. The grader is timed as a whole command,
+from a cold cache. It draws no chart's pixels, and a kernel does: that is part of its lead.
+"""
+
+import argparse
+import csv
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.mixed_class import run_in_a_kernel, statuses_shown, write_class
+from benchmarks.timing import report_ratio
+from classroom.grading.confinement import memory_of
+from classroom.grading.limits import MB
+
+
+class Measured(NamedTuple):
+    seconds: float
+    own_mb: float  # the peak of the command's own process
+    all_mb: float  # with the pages that each process under it has to itself
+
+
+def grade(folder: Path, out: Path, workers: int) -> Measured:
+    words = ["grade", str(folder), "--out", str(out), "--jobs", str(workers)]
+    started, own, everything = time.perf_counter(), 0, 0
+    run = subprocess.Popen([sys.executable, "-m", "classroom", *words], stdout=subprocess.DEVNULL)
+    while run.returncode is None:
+        with suppress(psutil.Error):
+            own = max(own, psutil.Process(run.pid).memory_info().rss)
+        everything = max(everything, memory_of(run.pid))
+        with suppress(subprocess.TimeoutExpired):
+            run.wait(0.25)
+    if run.returncode:
+        sys.exit("goldfish grade failed.")
+    return Measured(time.perf_counter() - started, own / MB, everything / MB)
+
+
+def passed_in_a_kernel(path: Path) -> set[str]:
+    statuses = statuses_shown(run_in_a_kernel(path))
+    return {name for name, status in statuses.items() if status == "passed"}
+
+
+def passed_by_the_grader(out: Path) -> list[set[str]]:
+    with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
+        header, *rows = csv.reader(file)
+    return [{n for n, point in zip(header[3:], r[3:], strict=True) if point == "1"} for r in rows]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--learners", type=int, default=100)
+    parser.add_argument("--jobs", type=int, default=2)
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        top, size = Path(scratch), args.learners
+        notebooks = write_class(top / "small", size)
+        small = grade(top / "small", top / "small-out", args.jobs)
+        started = time.perf_counter()
+        with ProcessPoolExecutor(args.jobs) as pool:
+            theirs = list(pool.map(passed_in_a_kernel, notebooks))
+        peer = time.perf_counter() - started
+        ours = passed_by_the_grader(top / "small-out")
+        alike = sum(one == other for one, other in zip(ours, theirs, strict=True))
+        report_ratio(
+            f"{size} submissions, {args.jobs} workers", small.seconds, "nbclient", peer, 1 / 3
+        )
+        print(f"{peer / small.seconds:.1f} times its throughput; {alike} of {size} scored alike")
+        again = grade(top / "small", top / "small-out", args.jobs)
+        print(f"Again, with nothing changed: {again.seconds:.1f} s", flush=True)
+
+        write_class(top / "large", 10 * size)
+        large = grade(top / "large", top / "large-out", args.jobs)
+        report_ratio(f"{10 * size} submissions", large.seconds, f"{size}", small.seconds, 10)
+        for learners, each in ((size, small), (10 * size, large)):
+            print(f"Peak memory for {learners}: {each.own_mb:.0f} MB, {each.all_mb:.0f} MB in all")
+
+
+if __name__ == "__main__":
+    main()

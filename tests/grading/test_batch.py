@@ -1,0 +1,114 @@
+"""What is run and what is reused. A stand-in takes the place of the notebooks' processes."""
+
+import pytest
+
+from classroom import cli
+from classroom.grading import batch, job
+from classroom.grading.outcome import Outcome, Verdict
+from goldfish.paths import NOTEBOOKS
+from tests.grading.classes import RIGHT, WRONG, Reports, notebook, write_files
+
+
+@pytest.fixture
+def grade(tmp_path, monkeypatch):
+    """Returns the jobs that were run."""
+    files = {"ada/a.ipynb": notebook(RIGHT), "bo/a.ipynb": notebook(WRONG)}
+    write_files(tmp_path / "in", files | {"cy/same.ipynb": notebook(RIGHT)})
+
+    def grade(*flags, out="out", stop_after=None):
+        ran = []
+
+        def run_jobs(jobs, workers):
+            for key, each in jobs:
+                if len(ran) == stop_after:
+                    raise KeyboardInterrupt
+                ran.append(each)
+                status = "passed" if RIGHT in each.cells else "failed"
+                yield key, Outcome([Verdict("last_text", status, "", "", "", False)], [])
+
+        monkeypatch.setattr(batch, "run_jobs", run_jobs)
+        status = cli.main(["grade", str(tmp_path / "in"), "--out", str(tmp_path / out), *flags])
+        assert status == (0 if stop_after is None else cli.EXIT_INTERRUPTED)
+        return ran
+
+    return grade
+
+
+def scores(out):
+    return {learner: row["score"] for learner, row in Reports(out, "").rows.items()}
+
+
+def test_only_what_has_changed_is_run(grade, tmp_path):
+    assert len(grade()) == 2
+    assert grade() == []
+    assert scores(tmp_path / "out") == {"ada": "1", "bo": "0", "cy": "1"}
+    write_files(tmp_path / "in", {"bo/a.ipynb": notebook("# mended", RIGHT), "cy/mine.py": "x = 1"})
+    assert [each.companions for each in grade()] == [{}, {"mine.py": b"x = 1"}]
+    assert scores(tmp_path / "out")["bo"] == "1"
+
+
+def test_an_interrupted_run_resumes(grade, tmp_path):
+    assert len(grade(stop_after=1)) == 1
+    assert [each.cells for each in grade()] == [[WRONG]]
+    assert scores(tmp_path / "out") == {"ada": "1", "bo": "0", "cy": "1"}
+
+
+@pytest.mark.parametrize("flags", [("--timeout", "5"), ("--memory", "999")])
+def test_other_limits_run_everything_again(grade, flags):
+    grade()
+    assert len(grade(*flags)) == 2
+
+
+def test_a_changed_checker_runs_everything_again(grade, tmp_path, monkeypatch):
+    monkeypatch.setattr(job.checker, "__file__", str(tmp_path / "checker" / "__init__.py"))
+    monkeypatch.setattr(job, "_course_fingerprint", job._course_fingerprint.__wrapped__)
+    for version in ("1", "2"):
+        write_files(tmp_path, {"checker/exercises/lesson_00.py": version})
+        assert len(grade()) == 2
+
+
+@pytest.mark.parametrize("damage", ["", "[]", '{"version": 2}', '{"version": 1, "verdicts": [1]}'])
+def test_a_damaged_result_is_made_again(grade, tmp_path, damage):
+    grade()
+    next((tmp_path / "out" / ".cache").iterdir()).write_text(damage, "utf-8")
+    assert len(grade()) == 1
+
+
+def test_lessons_narrow_the_columns_and_the_work(grade, tmp_path):
+    lesson = (NOTEBOOKS / "02_keeping_the_conversation.ipynb").read_bytes()
+    write_files(tmp_path / "in", {"ada/b.ipynb": lesson})
+    assert len(grade("--lessons", "02")) == 1
+    row = Reports(tmp_path / "out", "").rows["ada"]
+    assert "two_calls" in row and "last_text" not in row
+    assert (row["score"], int(row["max_score"])) == ("0", len(row) - 3)
+
+
+def test_the_output_may_lie_among_the_submissions(grade, tmp_path):
+    for out in ("in/marks/week1", "in/marks/week1", "in/marks/week2"):
+        grade(out=out)
+        assert set(scores(tmp_path / out)) == {"ada", "bo", "cy"}
+
+
+def test_only_the_graders_own_old_pages_are_removed(grade, tmp_path):
+    grade()
+    write_files(tmp_path, {"out/feedback/notes.html": "mine"})
+    (tmp_path / "in" / "bo").rename(tmp_path / "in" / "ada!")
+    grade()
+    pages = {path.stem for path in (tmp_path / "out" / "feedback").iterdir()}
+    assert pages == {"ada", "ada-2", "cy", "notes"}
+
+
+@pytest.mark.parametrize(
+    ("source", "out", "cause"),
+    [
+        ("nowhere", "out", "not a folder or a zip"),
+        ("empty", "out", "holds no submissions"),
+        ("in", "in", "where the submissions are"),
+        ("in", "file.zip", "a folder you can write to"),
+        ("file.zip", "out", "damaged, or not a zip"),
+    ],
+)
+def test_a_bad_path_gets_its_cause(tmp_path, capsys, source, out, cause):
+    write_files(tmp_path, {"in/ada/a.txt": "", "empty/notes.txt": "", "file.zip": "text"})
+    assert cli.main(["grade", str(tmp_path / source), "--out", str(tmp_path / out)]) == 2
+    assert cause in capsys.readouterr().err

@@ -1,0 +1,148 @@
+"""Whose each file is, and which of them count."""
+
+import json
+import zipfile
+
+import pytest
+
+from checker.exercises import exercises_by_lesson
+from classroom.grading import archives, notebook_file
+from classroom.grading.names import owner_of_file
+from classroom.grading.notebook_file import Cell, Notebook, read_notebook
+from classroom.grading.recognise import exercises_in
+from classroom.grading.submissions import find_submissions
+from goldfish import GoldfishError
+from goldfish.course import LESSONS
+from goldfish.paths import NOTEBOOKS
+from tests.grading.classes import RIGHT, notebook, write_files
+
+WORK = notebook(RIGHT)
+SOLVED = (NOTEBOOKS / "solutions" / "00_start_here.ipynb").read_bytes()
+SOLUTIONS_LLM = (NOTEBOOKS / "solutions" / "llm.py").read_bytes()
+
+
+@pytest.fixture
+def find(tmp_path):
+    def find(source):
+        (tmp_path / "scratch").mkdir()
+        found = find_submissions(source, tmp_path / "out", tmp_path / "scratch")
+        return {each.learner: [file.label for file in each.notebooks] for each in found}
+
+    return find
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("file", "learner"),
+    [
+        ("lovelaceada_1234_567890_03_a_turn_function.ipynb", "lovelaceada"),
+        ("lovelaceada_LATE_1234_567891_03_a_turn_function-1.ipynb", "lovelaceada"),
+        ("Ada Lovelace_4321_assignsubmission_file_work.ipynb", "Ada Lovelace"),
+        ("Week_1_alove1_attempt_2026-10-05-23-59-01_work.ipynb", "alove1"),
+        ("123-456 - Ada King-Noel - Oct 5, 2026 1159 PM - work.ipynb", "Ada King-Noel"),
+        ("ada_03_a_turn_function (1).ipynb", "ada"),
+        ("03_a_turn_function - ada_king.ipynb.json", "ada_king"),
+        ("Zoe\u0308.IPYNB", "Zoë"),
+        ("slate.ipynb", "slate"),
+        ("03_a_turn_function-Copy1.ipynb", ""),
+    ],
+)
+def test_a_flat_file_is_named_after_its_learner(file, learner):
+    assert owner_of_file(file).name == learner
+
+
+def test_late_files_join_their_learner_and_namesakes_stay_apart(find, tmp_path):
+    names = ["liwei_1_100_a.ipynb", "liwei_LATE_1_101_a.ipynb", "liwei_2_102_a.ipynb"]
+    found = find(write_files(tmp_path / "in", dict.fromkeys(names, WORK)))
+    assert {name: len(files) for name, files in found.items()} == {"liwei (1)": 2, "liwei (2)": 1}
+
+
+def test_leftovers_and_the_courses_solutions_do_not_count(find, tmp_path):
+    ignored = {
+        ".ipynb_checkpoints/a-checkpoint.ipynb": WORK,
+        "._a.ipynb": WORK,
+        "backups/a.2026-10-05-120000.ipynb": WORK,
+        "venv/lib/site-packages/goldfish/a.ipynb": WORK,
+        "work/Solutions copy/renamed.ipynb": SOLVED,
+        "notebooks/solutions/of_an_older_version.ipynb": WORK,
+        "notebooks/solutions/llm.py": SOLUTIONS_LLM,
+        "peek/00_start_here.ipynb": SOLVED,
+        "peek/llm.py": SOLUTIONS_LLM,
+        "checker/exercises/__init__.py": "",
+    }
+    counted = {"a.ipynb": SOLVED, "solutions/mine.ipynb": WORK, "work/a.new.ipynb": WORK}
+    write_files(tmp_path / "in" / "ada", ignored | counted)
+    assert find(tmp_path / "in") == {"ada": list(counted)}
+
+
+@pytest.mark.parametrize("wrapper", ["", "week 1/"])
+def test_a_zip_reads_as_its_folder(find, tmp_path, wrapper):
+    own = zipped(tmp_path / "own.zip", {"work/a.ipynb": WORK}).read_bytes()
+    files = {"Zoë/a.ipynb": WORK, "bo\\a.ipynb": WORK, "cy_1_100_all.zip": own, "di/a.pdf": ""}
+    files = {wrapper + name: data for name, data in files.items()} | {"__MACOSX/._a.ipynb": ""}
+    assert find(zipped(tmp_path / "class.zip", files)) == {
+        "Zoë": ["a.ipynb"],
+        "bo": ["a.ipynb"],
+        "cy": ["cy_1_100_all.zip/work/a.ipynb"],
+        "di": [],
+    }
+
+
+def test_a_zip_writes_only_inside_its_folder(tmp_path):
+    names = [
+        "../up.ipynb",
+        "a/../../up.ipynb",
+        "..\\up.ipynb",
+        f"{tmp_path}/up.ipynb",
+        "C:/a.ipynb",
+    ]
+    archive = zipped(tmp_path / "a.zip", dict.fromkeys(names, WORK))
+    archives.unpack(archive, tmp_path / "inside", 10_000)
+    assert {path.name for path in tmp_path.iterdir()} == {"a.zip", "inside"}
+
+
+def test_a_zip_past_its_limit_is_refused_before_it_is_unpacked(tmp_path):
+    archive = zipped(tmp_path / "a.zip", {"a.ipynb": " " * 2**21})
+    with pytest.raises(GoldfishError, match="over 1 MB"):
+        archives.unpack(archive, tmp_path / "inside", 2**20)
+    assert not (tmp_path / "inside").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_notebook_reads_however_it_was_saved(tmp_path, encoding):
+    cells = [{"cell_type": "code", "source": ["x = 'é'\r\n", "y = 1"]}]
+    text = json.dumps({"cells": cells}, ensure_ascii=False, indent=1).replace("\n", "\r\n")
+    write_files(tmp_path, {"a.ipynb": text.encode(encoding)})
+    assert read_notebook(tmp_path / "a.ipynb").code == ["x = 'é'\ny = 1"]
+
+
+@pytest.mark.parametrize(
+    ("contents", "cause"),
+    [
+        ("", "empty"),
+        ("{\n<<<<<<< HEAD\n", "merge conflict"),
+        ("<!doctype html>", "web page"),
+        ('{"cells": [{"source": [1]}]}', "not a notebook"),
+        ("[" * 200_000, "not a notebook"),
+        (" " * (2**20 + 1), "over 1 MB"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_an_unreadable_notebook_gets_its_cause(tmp_path, monkeypatch, contents, cause):
+    monkeypatch.setattr(notebook_file, "LARGEST_NOTEBOOK", 2**20)
+    with pytest.raises(GoldfishError, match=cause):
+        read_notebook(write_files(tmp_path, {"a.ipynb": contents}) / "a.ipynb")
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
+def test_a_lesson_is_known_with_no_name_ids_metadata_or_checks(lesson):
+    cells = read_notebook(NOTEBOOKS / lesson.notebook).cells
+    left = [Cell(c.is_code, c.source, "") for c in cells if not c.id.startswith("check-")]
+    own = [exercise.name for exercise in exercises_by_lesson()[lesson.number]]
+    assert exercises_in(Notebook(left, "", ""), "x.ipynb") == (own, [])

@@ -1,6 +1,5 @@
 """From a file's bytes to the values in it: JSON, JSON Lines, or printed Python."""
 
-import codecs
 import json
 import re
 from pathlib import Path
@@ -27,16 +26,18 @@ def read_file(path: Path) -> str:
 
 
 def read_stream(file: BinaryIO) -> str:
-    contents = file.read(MAX_BYTES + 1)
-    if len(contents) > MAX_BYTES:
-        raise too_large()
+    contents = bytearray()
+    while piece := file.read(1_000_000):  # one read up to the limit would reserve all of it
+        contents += piece
+        if len(contents) > MAX_BYTES:
+            raise too_large()
     encoding = json.detect_encoding(contents)  # knows UTF-8, -16 and -32, with a BOM or without
     try:
         return contents.decode(encoding)
     except UnicodeDecodeError:
         if encoding == "utf-8" and b"\0" not in contents:
             # What Windows writes by default. No rule depends on what an accented letter is.
-            return codecs.decode(contents, "cp1252", "replace")
+            return contents.decode("cp1252", "replace")
         raise UnreadableFile("It is not text. Save the list as JSON, in UTF-8.") from None
 
 

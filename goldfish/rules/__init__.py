@@ -4,9 +4,7 @@ A reader turns each message into an `Entry` and notes what is wrong with it alon
 about order then work on the entries, so they are the same for every format.
 """
 
-from goldfish.rules.check import check_list
 from goldfish.rules.finding import Finding
-from goldfish.rules.neutral import NeutralReader
 from goldfish.rules.screen import plainly_sound
 
 __all__ = ["Finding", "find_problems"]
@@ -19,4 +17,8 @@ def find_problems(messages: object, *, sending: bool = False) -> list[Finding]:
     """
     if plainly_sound(messages, sending):
         return []
+    # Imported here so that a program whose lists are sound never loads the full rules.
+    from goldfish.rules.check import check_list
+    from goldfish.rules.neutral import NeutralReader
+
     return check_list(messages, NeutralReader(), sending=sending)

@@ -58,12 +58,14 @@ def rounds(entries: list[Entry]) -> Iterator[Round]:
 
 
 class Ledger:
+    """Settles the rounds in order, and blames what is still owed at the end."""
+
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
         self.debts: list[Debt] = []
         self.owed: dict[str, Debt] = {}  # by the id of a call
-        self.unpaid: list[Debt] = []
-        self.answered: dict[str, Entry] = {}
+        self.unpaid: list[Debt] = []  # a stack, for results that have no id
+        self.answered: dict[str, Entry] = {}  # where each id had its result
         self.running: set[str] = set()
         self.answered_early: Entry | None = None
         self.previous = Round(None, [], None)
@@ -99,6 +101,7 @@ class Ledger:
         stale = self._stale(this, answers) if len(answers) > len(calls) else {}
         found = match(calls, [answer for answer in answers if id(answer) not in stale])
         self._check_pairs(this, found)
+        self._check_layout(this, found)
         strays = [answer for answer in found.strays if not self._pays_a_debt(this, answer)]
         waiting = found.unanswered
         if stale:
@@ -140,7 +143,7 @@ class Ledger:
         seen = {fingerprint(r): entry for entry in self.previous.holders for r in entry.results}
         surplus = len(answers) - len(this.opener.calls if this.opener else ())
         if surplus == len(answers) and this.opener and this.opener.role == ASSISTANT:
-            seen = seen if this.opener.text else {}
+            seen = seen if this.opener.text else {}  # an empty reply has surely lost its calls
         stale: dict[int, Entry] = {}
         for answer in answers:
             key = fingerprint(answer.result)
@@ -163,13 +166,13 @@ class Ledger:
                 misnamed.append((entry, result.name, call.name))
         for entry, found_name, name in misnamed[:1]:
             _blame_mismatch(this, entry, "name", found_name, name)
+
+    def _check_layout(self, this: Round, found: Match) -> None:
         if self.reader.results_share_a_message and len(this.holders) > 1:
-            holders = sorted(
-                {answer.entry.index: answer.entry for _, answer in found.pairs}.items()
-            )
-            if len(holders) > 1:
-                _blame(this, holders[1][1], "results-split")
-        elif self.reader.form == "gemini" and not found.strays:
+            used = {answer.entry for _, answer in found.pairs}
+            for second in [entry for entry in this.holders if entry in used][1:2]:
+                _blame(this, second, "results-split")
+        elif self.reader.results_follow_call_order and not found.strays:
             places = [place for place, _ in found.pairs]
             if places != sorted(places) and not this.holders[0].findings:
                 this.holders[0].blame("results-out-of-order")

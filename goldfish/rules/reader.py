@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from goldfish.reply import Reply
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, UNKNOWN, USER, Call, Entry
 from goldfish.rules.finding import PROVIDERS
+from goldfish.rules.screen import PRINTED_OBJECTS
 from goldfish.rules.words import kind_of, listed, quoted, text_or_nothing
 
 Raw = dict[Any, Any]
@@ -20,7 +21,6 @@ CONTENT_KEYS = ("content", "text", "message", "contents", "parts", "prompt", "re
 CALL_KEYS = ("tool_calls", "tool_call", "toolCalls", "calls", "function_call")
 RESULT_KEYS = ("results", "tool_call_id")
 AS_TEXT = "Turn what the tool returned into text, with json.dumps() or str()."
-PRINTED_OBJECTS = ("Reply(text=", "ChatCompletion", "Message(id=", "[TextBlock(", "model='")
 
 
 class Reader:
@@ -32,6 +32,7 @@ class Reader:
     content_key = "content"
     result_id_key = ""  # empty where results need no id
     results_share_a_message = True
+    results_follow_call_order = False
     example = '{"role": "user", "content": text}'
     storing_calls = "Store the reply with its tool calls as well as its text."
     storing_results: ClassVar[str]

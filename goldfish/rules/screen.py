@@ -6,7 +6,8 @@ it to that.
 
 from typing import Any
 
-from goldfish.rules.reader import PRINTED_OBJECTS
+# How a reply object begins when it is stored with str().
+PRINTED_OBJECTS = ("Reply(text=", "ChatCompletion", "Message(id=", "[TextBlock(", "model='")
 
 
 def plainly_sound(messages: object, sending: bool) -> bool:

@@ -26,6 +26,7 @@ class GeminiReader(Reader):
     roles: ClassVar = {"user": USER, "model": ASSISTANT}
     keys = frozenset({"role", "parts"})
     content_key = "parts"
+    results_follow_call_order = True
     example = '{"role": "user", "parts": [{"text": text}]}'
     storing_calls = "Append the reply's whole content, with its function calls, not just the text."
     storing_results = 'Put the function responses in one message with the role "user".'

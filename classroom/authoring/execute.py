@@ -26,6 +26,7 @@ def execute(notebook: NotebookNode, name: str, settings: Mapping[str, str]) -> N
         timeout=None,
         record_timing=False,
         store_widget_state=False,
+        extra_arguments=["--IPKernelApp.log_level=ERROR"],
         resources={"metadata": {"path": NOTEBOOKS / "solutions"}},
     )
     metadata = dict(notebook.metadata)

@@ -11,7 +11,8 @@ from typing import Any
 
 import goldfish
 
-MAX_SECONDS = 3.0
+MAX_SECONDS = 3.0  # of processor time, so that a busy computer fails nobody
+MAX_WAIT = 5  # times that on the clock: a pause after each streamed piece is no endless loop
 MAX_STEPS = 1_000_000  # ends a fast loop that appends, before it fills the memory
 
 _NOT_THE_LEARNERS = (
@@ -31,13 +32,19 @@ def is_learners(code: CodeType) -> bool:
 
 
 def deadline() -> AbstractContextManager[None]:
-    """Inside the block, the learner's code is stopped once it is past either limit."""
-    ends_at, steps = time.monotonic() + MAX_SECONDS, 0
+    """Inside the block, the learner's code is stopped once it is past any of the limits."""
+    steps, began, had_worked = 0, 0.0, 0.0
 
     def overdue() -> bool:
-        nonlocal steps
+        nonlocal steps, began, had_worked
+        if not steps:  # what the judge did before, such as importing matplotlib, does not count
+            began, had_worked = time.monotonic(), time.process_time()
         steps += 1
-        return steps > MAX_STEPS or time.monotonic() > ends_at
+        taken = time.monotonic() - began
+        if taken <= MAX_SECONDS:
+            return steps > MAX_STEPS
+        worked = time.process_time() - had_worked
+        return steps > MAX_STEPS or worked > MAX_SECONDS or taken > MAX_SECONDS * MAX_WAIT
 
     return _monitored(overdue) if hasattr(sys, "monitoring") else _traced(overdue)
 

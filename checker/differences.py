@@ -58,6 +58,16 @@ _MISTAKES = {
         "{wanted}.",
         "The model takes the list as the truth about what was said.",
     ),
+    "reply-incomplete": (
+        "has only {found} of the reply, at index {index}.",
+        "All of it: {wanted}. If it comes in pieces, add each on to the text so far.",
+        "The model would think that this was all that it had said.",
+    ),
+    "text-of-another": (
+        "has {found} at index {index}, which is the text of another message.",
+        "The text of this one: {wanted}.",
+        "The model takes the list as the truth about what was said.",
+    ),
     "history-rebuilt": (
         "has nothing of the conversation so far.",
         "One list that keeps every earlier message, with the new ones added to its end.",
@@ -143,7 +153,7 @@ def first_difference(actual: Messages, expected: Messages, subject: str, old: in
         facts |= {"role": got[index].role, "found": _said(got[index])}
     if index < len(want):
         facts |= {"wanted_role": want[index].role, "wanted": _said(want[index])}
-    if code == "wrong-content":  # the calls are right, so they must not stand in for an empty text
+    if code in ("wrong-content", "reply-incomplete"):  # calls must not stand in for an empty text
         facts |= {"found": brief(got[index].content), "wanted": brief(want[index].content)}
     did, needed, leads_to = (sentence.format(**facts) for sentence in _MISTAKES[code])
     # Where a message is absent, point at the one that it should have followed.
@@ -186,7 +196,11 @@ def _name_a_change(got: list[Essence], want: list[Essence], index: int, old: int
         return "tool-calls-changed" if found.calls else "tool-calls-dropped"
     if found.results != wanted.results:
         return "results-changed"
-    return "earlier-message-changed" if index < old else "wrong-content"
+    if index < old:
+        return "earlier-message-changed"
+    if found.role == "assistant" and found.content and found.content in wanted.content:
+        return "reply-incomplete"
+    return "text-of-another" if any(m.content == found.content for m in want) else "wrong-content"
 
 
 def _name_an_extra(got: list[Essence], index: int) -> str:

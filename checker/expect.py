@@ -32,7 +32,7 @@ def expect_returned(value: Any, kind: type | tuple[type, ...], wanted: str) -> N
             "Your function returned `None`, as one does that ends without a `return`.",
             f"Return {wanted}. Printing it is not the same.",
         )
-    if not isinstance(value, kind):
+    if not isinstance(value, kind) or (isinstance(value, bool) and kind is not bool):
         raise Wrong(
             "returned-wrong-type",
             f"Your function returned {brief(value)}, of type `{type(value).__name__}`.",
@@ -94,18 +94,37 @@ def expect_calls(llm: LLM, how_many: int) -> list[Call]:
     return list(llm.log)
 
 
+def expect_no_strangers(sent: Messages, own: Messages, needed: str) -> None:
+    """`sent` holds no whole turn from outside `own`, as a list kept between calls would."""
+    texts = [message.get("content") for message in own]
+    strange = [i for i, m in enumerate(sent) if m.get("content") not in texts]
+    if {"user", "assistant"} <= {sent[index].get("role") for index in strange}:
+        raise Wrong(
+            "shared-list",
+            "The list that you sent has messages from another conversation.",
+            needed,
+            "One person's conversation would leak into the next person's.",
+            messages=sent,
+            index=strange[0],
+        )
+
+
+def expect_a_question_last(sent: Messages, subject: str) -> None:
+    if sent and sent[-1].get("role") == "assistant":
+        raise Wrong(
+            "ends-with-reply",
+            f"{subject} ends with the model's own reply.",
+            "Append the new question before you send.",
+            "The model has nothing to answer, and some providers reject the list.",
+            messages=sent,
+            index=len(sent) - 1,
+        )
+
+
 def expect_one_conversation(calls: Sequence[Call]) -> None:
     """Each call sends all that the one before it sent, then its reply, then something new."""
     for number, (earlier, call) in enumerate(pairwise(calls), 2):
         subject = f"The list of call {number}"
-        if call.sent and call.sent[-1].get("role") == "assistant":
-            raise Wrong(
-                "ends-with-reply",
-                f"{subject} ends with the model's own reply.",
-                "Append the new question before you send.",
-                "The model has nothing to answer, and some providers reject the list.",
-                messages=call.sent,
-                index=len(call.sent) - 1,
-            )
+        expect_a_question_last(call.sent, subject)
         history = [*earlier.sent, stored(earlier.reply)] if earlier.reply else earlier.sent[:-1]
         expect_list(call.sent, history + call.sent[-1:], subject, old=len(history))

@@ -8,6 +8,7 @@ from checker.exercise import Exercise
 from checker.verdict import Unattempted, Wrong, brief
 
 _DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+_SYMMETRIC = {"shared_prefix"}  # the order of its parameters makes no difference
 
 
 def inspect_answer(exercise: Exercise, answer: Any) -> None:
@@ -35,6 +36,12 @@ def inspect_answer(exercise: Exercise, answer: Any) -> None:
         )
     if _is_blank(answer):
         raise Unattempted
+    if inspect.iscoroutinefunction(answer) or inspect.isgeneratorfunction(answer):
+        raise Wrong(
+            "not-a-plain-function",
+            "Your function uses `async` or `yield`, so calling it does not run its body.",
+            "A plain `def` that ends with `return`.",
+        )
     _require_parameters(exercise, answer)
 
 
@@ -62,7 +69,7 @@ def _require_parameters(exercise: Exercise, answer: Any) -> None:
         pass
     else:
         given = list(signature.parameters)
-        if given == wanted or sorted(given) != sorted(wanted):
+        if given == wanted or sorted(given) != sorted(wanted) or exercise.name in _SYMMETRIC:
             return
     raise Wrong(
         "wrong-parameters",

@@ -6,7 +6,7 @@ Nothing here reads what the model said, only whether the list holds it.
 from typing import Any
 
 from checker.differences import essence
-from checker.expect import expect_list, expect_well_formed, stored
+from checker.expect import expect_a_question_last, expect_list, expect_well_formed, stored
 from checker.verdict import Unattempted, Wrong
 from goldfish.log import ALL_CALLS, Call
 from goldfish.rules import find_problems
@@ -60,9 +60,10 @@ def expect_really_sent(messages: Messages, *, together: bool = False) -> None:
         if together and start + 1 == end < len(messages):
             continue
         question = messages[: start + 1]
-        matches = [call for call in calls if essence(call.sent) == said[: start + 1]]
+        askers = _calls_that_asked(messages, start, calls)
+        matches = [call for call in askers if essence(call.sent) == said[: start + 1]]
         if not matches:
-            raise _not_sent(messages, start, calls)
+            raise _not_sent(messages, start, askers, calls)
         if start + 1 == len(messages):
             return  # storing the last reply is a good habit, but no call has needed it yet
         replies = [call.reply.text.strip() for call in matches if call.reply]
@@ -73,6 +74,18 @@ def expect_really_sent(messages: Messages, *, together: bool = False) -> None:
             expect_list(messages[: end + 1], [*question, stored(follows.content)])
         reply = follows.content if follows.content in replies else replies[-1]
         expect_list(messages[: end + 1], [*question, stored(reply), *messages[end : end + 1]])
+
+
+def _calls_that_asked(messages: Messages, index: int, calls: list[Call]) -> list[Call]:
+    """The calls that ended on this question, less those from earlier runs of the cell.
+
+    Each run makes new strings, and the log holds those very objects, so `is` tells runs apart.
+    """
+    question, *after = messages[index : index + 2]
+    askers = [call for call in calls if essence(call.sent[-1:]) == essence([question])]
+    reply = after[0].get("content") if after else None
+    askers = [c for c in askers if c.sent[-1]["content"] is question["content"]] or askers
+    return [call for call in askers if call.reply and call.reply.text is reply] or askers
 
 
 def _is_plain(sent: Any) -> bool:
@@ -93,11 +106,11 @@ def _expect_no_repeats(messages: Messages, starts: list[int]) -> None:
             )
 
 
-def _not_sent(messages: Messages, index: int, calls: list[Call]) -> Wrong:
-    question = essence(messages[index : index + 1])
-    for call in reversed(calls):
-        if index and essence(call.sent[-1:]) == question:
-            expect_list(call.sent, messages[: index + 1], "The list that you sent", old=index)
+def _not_sent(messages: Messages, index: int, askers: list[Call], calls: list[Call]) -> Wrong:
+    if askers and index:
+        expect_list(askers[-1].sent, messages[: index + 1], "The list that you sent", old=index)
+    if index > 1 and any(essence(call.sent) == essence(messages[:index]) for call in calls):
+        expect_a_question_last(messages[:index], "A list that you sent")
     sent_later = any(essence(c.sent[: index + 2]) == essence(messages[: index + 2]) for c in calls)
     if sent_later and messages[index + 1]["role"] == "assistant":
         return _typed_in(messages, index + 1)

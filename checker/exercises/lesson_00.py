@@ -101,8 +101,8 @@ def _last_text_by_loop(messages: Messages) -> str:
 
 @last_text.judged_by
 def _judge_last_text(answer: Any, draw: Draw) -> None:
-    for length in (4, 1, 3):
-        messages = draw.conversation(2)[:length]
+    for length in (4, 1, 3, 9):
+        messages = draw.conversation(5)[:length]
         before = snapshot(messages)
         with case(f"a list of length {length}"):
             text = answer(messages)

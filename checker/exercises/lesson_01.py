@@ -13,13 +13,22 @@ from goldfish.shape import Messages, snapshot
 
 _ASKS_FOR_A_NAME = re.compile(
     r"\b(what|which|tell|say|remember|recall|remind|know|repeat)\b.*\b(name|called)\b"
-    r"|\bwho (am i|i am)\b|\bname\s*\?",
+    r"|\bwho (am i|i am)\b|\b(name|call me)\b[^.!]*\?|\bname is\W*$",
     re.IGNORECASE | re.DOTALL,
+)
+# Any capital letter inside a sentence may begin a name.
+_GIVES_A_NAME = re.compile(
+    r"(?i:\b(name is|name\W?s|name\W|call me|called|i am|i\W?m|it\W?s|this is|go by)\s+\w)"
+    r"|(?i:\bpriya\b|\bis my name\b(?!\s*\?)[.!]|\w (here|speaking)\b)|[\w,:] (?!I\b)[A-Z]"
 )
 
 
 def asks_for_a_name(text: str) -> bool:
     return bool(_ASKS_FOR_A_NAME.search(text))
+
+
+def gives_a_name(text: str) -> bool:
+    return bool(_GIVES_A_NAME.search(text))
 
 
 can_see = Exercise(
@@ -34,6 +43,7 @@ can_see = Exercise(
     mistakes=[
         Mistake("missed-a-message", "in messages:", "in messages[-1:]:"),
         Mistake("missed-a-message", "    return False", "        return False"),
+        Mistake("whole-words-only", 'message["content"]', 'message["content"].split()'),
         Mistake("saw-too-much", 'message["content"]', "str(message)"),
         Mistake("returned-nothing", "\n    return False", ""),
     ],
@@ -70,9 +80,13 @@ def _judge_can_see(answer: Any, draw: Draw) -> None:
     word = draw.cities(1)[0]
     for index in (1, 0, 2, 3, 4):
         messages = draw.conversation(2, system=True)
-        messages[index]["content"] = f"We met in {word}, I think."
+        messages[index]["content"] = f"We met in {word} last May."
         _expect_sight(answer, messages, word, index)
-    _expect_sight(answer, [user(f"I live in {word}.")], word, 0)
+    _expect_sight(answer, [user(f"I like {word} best.")], word, 0)
+    with case(f"the word {brief(word)}, with a full stop straight after it"):
+        if not answer([user(f"I live in {word}.")], word):
+            did = "Your function finds the word only where it has a space on each side."
+            raise Wrong("whole-words-only", did, "`word in text`, with no `split`.")
     _expect_sight(answer, draw.conversation(2), word, None)
     _expect_sight(answer, [user("Hello."), stored("Hi.")], "role", None)
     _expect_sight(answer, [], word, None)

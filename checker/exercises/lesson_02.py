@@ -1,15 +1,17 @@
 """Lesson 02, Keeping the conversation: the list is the memory."""
 
+import re
 from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
-from checker.exercises.lesson_01 import asks_for_a_name
+from checker.exercises.lesson_01 import asks_for_a_name, gives_a_name
+from checker.exercises.lesson_02_render import render
 from checker.expect import expect_list, expect_returned, expect_unchanged, stored, user
 from checker.really_sent import as_dicts, expect_questions, expect_really_sent
 from checker.verdict import Wrong, brief, case
 from goldfish import LLM
-from goldfish.shape import Messages, snapshot, turn_starts
+from goldfish.shape import Messages, turn_starts
 
 _TELL = 'Priya."})\nreply = llm.send(messages)\n'
 _STORE = 'messages.append({"role": "assistant", "content": reply.text})\n'
@@ -37,6 +39,8 @@ two_calls = Exercise(
         ),
         Mistake("never-sent", _ASK + "reply = llm.send(messages)\n", _ASK),
         Mistake("name-not-asked", "What is my name?", "How are you?"),
+        Mistake("name-not-asked", "What is my name?", "I am Priya. What is my name?"),
+        Mistake("name-not-given", "Hi, my name is Priya.", "Hello."),
     ],
 )
 
@@ -95,8 +99,8 @@ def _judge_two_calls(answer: Any, draw: Draw) -> None:
     expect_questions(messages, 2, "one that gives the name and one that asks for it")
     expect_really_sent(messages)
     later = turn_starts(messages)[1:]
-    texts = [messages[index]["content"] for index in later]
-    if not any(asks_for_a_name(text) and "name is priya" not in text.lower() for text in texts):
+    asking = [index for index in later if _only_asks(messages[index]["content"])]
+    if not asking:
         raise Wrong(
             "name-not-asked",
             "Your list is in good order, but it does not give the name first and ask for it later.",
@@ -105,6 +109,22 @@ def _judge_two_calls(answer: Any, draw: Draw) -> None:
             messages=messages,
             index=later[-1],
         )
+    if not any(
+        m["role"] != "assistant" and gives_a_name(m["content"]) for m in messages[: asking[-1]]
+    ):
+        raise Wrong(
+            "name-not-given",
+            "Your list is in good order, but it asks for a name that no earlier message gives.",
+            "`Hi, my name is Priya.` in the first turn.",
+            "What is not in the list, the model does not know.",
+            messages=messages,
+            index=turn_starts(messages)[0],
+        )
+
+
+def _only_asks(text: str) -> bool:
+    """A question that brings its own answer shows no memory."""
+    return asks_for_a_name(text) and not re.search(r"(name is|I am|I'm) ([A-Z]|priya)", text)
 
 
 rename = Exercise(
@@ -162,13 +182,14 @@ def _judge_rename(answer: Any, draw: Draw) -> None:
 
     def conversation(name: str) -> Messages:
         return [
+            {"role": "system", "content": f"You are talking to {name}."},
             user(f"Hi, my name is {name}."),
             stored(f"Hello {name}! {name} is a fine name."),
             user("What is my name?"),
         ]
 
     messages = conversation(old)
-    with case(f"renaming {brief(old)} to {brief(new)} in three messages"):
+    with case(f"renaming {brief(old)} to {brief(new)} in four messages"):
         edited = answer(messages, old, new)
         expect_unchanged(messages, conversation(old))
         expect_returned(edited, list, "the new list")
@@ -183,98 +204,11 @@ def _judge_rename(answer: Any, draw: Draw) -> None:
                     index=index,
                 )
         expect_list(edited, conversation(new), "The list that you returned")
+    with case('renaming `"user"`, which is also a role, to `"guest"`'):
+        edited = answer([user("I am a user.")], "user", "guest")
+        expect_list(edited, [user("I am a guest.")], "The list that you returned")
     with case("an empty list"):
         expect_list(answer([], old, new), [], "The list that you returned")
-
-
-render = Exercise(
-    "render",
-    hints=[
-        "Start with an empty string, and add one piece for each message.",
-        'A piece is `"<|im_start|>"`, the role, `"\\n"`, the content, then `"<|im_end|>\\n"`.',
-        'After the loop, add `"<|im_start|>assistant\\n"` once. It opens the reply.',
-    ],
-    takeaway="A model reads one string and continues it. The list is how you build that string.",
-    mistakes=[
-        Mistake("reply-not-opened", ' + "<|im_start|>assistant\\n"', ""),
-        Mistake("message-left-out", "text +=", "text ="),
-        Mistake("wrong-string", "<|im_end|>\\n", "<|im_end|>"),
-    ],
-)
-
-
-@render.starts_as
-def _render_starter(messages: Messages) -> str:
-    """Return the one string that the model reads."""
-    ...
-
-
-@render.solved_by
-def _render(messages: Messages) -> str:
-    """Return the one string that the model reads."""
-    text = ""
-    for message in messages:
-        text += "<|im_start|>" + message["role"] + "\n" + message["content"] + "<|im_end|>\n"
-    return text + "<|im_start|>assistant\n"
-
-
-@render.also_solved_by
-def _render_by_joining(messages: Messages) -> str:
-    pieces = [f"<|im_start|>{m['role']}\n{m['content']}<|im_end|>" for m in messages]
-    return "\n".join([*pieces, "<|im_start|>assistant", ""])
-
-
-@render.also_solved_by
-def _render_by_recursion(messages: Messages) -> str:
-    def rest(index: int) -> str:
-        if index == len(messages):
-            return "<|im_start|>assistant\n"
-        piece = "<|im_start|>{role}\n{content}<|im_end|>\n".format(**messages[index])
-        return piece + rest(index + 1)
-
-    return rest(0)
-
-
-@render.judged_by
-def _judge_render(answer: Any, draw: Draw) -> None:
-    for messages in (draw.conversation(2, system=True)[:-1], [user(draw.question())]):
-        before = snapshot(messages)
-        with case(f"a list of length {len(messages)}"):
-            text = answer(messages)
-            expect_unchanged(messages, before)
-            expect_returned(text, str, "one string")
-            _expect_rendering(text, messages)
-
-
-def _expect_rendering(text: str, messages: Messages) -> None:
-    wanted = _render(messages)
-    if text == wanted:
-        return
-    for index, message in enumerate(messages):
-        if message["content"] not in text:
-            raise Wrong(
-                "message-left-out",
-                f"Your string lacks the text of the message at index {index}.",
-                "Every message, each added on to the string so far.",
-                "The model would never read it.",
-                messages=messages,
-                index=index,
-            )
-    if text.rstrip().endswith("<|im_end|>") and wanted.startswith(text):
-        raise Wrong(
-            "reply-not-opened",
-            "Your string ends where the last message does.",
-            "`<|im_start|>assistant` and a new line after it.",
-            "That opening is what tells the model that it is its turn to write.",
-        )
-    same = next(i for i in range(len(text) + 1) if text[i : i + 1] != wanted[i : i + 1])
-    near = slice(max(same - 25, 0), same + 20)
-    raise Wrong(
-        "wrong-string",
-        f"Your string goes astray here: {brief(text[near])}.",
-        f"{brief(wanted[near])}, where `\\n` is a new line.",
-        "A model is trained on one exact layout, and answers less well with any other.",
-    )
 
 
 EXERCISES = [two_calls, rename, render]

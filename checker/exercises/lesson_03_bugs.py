@@ -1,12 +1,23 @@
 """Lesson 03, second half: four functions that run without an error, and spoil the list."""
 
+from contextlib import redirect_stdout
 from inspect import signature
+from io import StringIO
 from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_03_turn import expect_reply_text, expect_turn, judge_turns
-from checker.expect import expect_calls, expect_list, expect_one_conversation, stored, user
+from checker.expect import (
+    expect_calls,
+    expect_list,
+    expect_no_strangers,
+    expect_one_conversation,
+    expect_returned,
+    expect_unchanged,
+    stored,
+    user,
+)
 from checker.scripted import scripted
 from checker.verdict import Wrong, case
 from goldfish import LLM, GoldfishError
@@ -88,11 +99,14 @@ def _judge_interview(answer: Any, draw: Draw) -> None:
         texts = [message["content"] for message in whole]
         llm = scripted(draw, texts[2::2])
         with case("three questions" if turns > 1 else "one question"):
-            returned = answer(llm, texts[0], texts[1::2])
+            questions = texts[1::2]
+            returned = answer(llm, texts[0], questions)
+            expect_unchanged(questions, texts[1::2], "questions")
             calls = expect_calls(llm, turns)
             expect_list(calls[0].sent, whole[:2], "The list of call 1")
             expect_one_conversation(calls)
             expect_list(calls[-1].sent, whole[:-1], f"The list of call {turns}")
+            expect_returned(returned, list, "the whole list")
             expect_list(returned, whole, "What you returned")
 
 
@@ -168,15 +182,8 @@ def _judge_ask(answer: Any, draw: Draw) -> None:
             llm = scripted(draw, [reply])
             returned = answer(llm, question)
             (call,) = expect_calls(llm, 1)
-            if sum(message["role"] == "user" for message in call.sent[:-1]):
-                raise Wrong(
-                    "shared-list",
-                    "A new conversation was sent with the messages of an earlier one.",
-                    "A new, empty list at each call that gives none.",
-                    "One person's conversation would leak into the next person's.",
-                    messages=call.sent,
-                    index=0,
-                )
+            needed = "A new, empty list at each call that gives none."
+            expect_no_strangers(call.sent, [user(question)], needed)
             expect_list(call.sent, [user(question)], "The list that you sent")
             expect_reply_text(returned, reply)
     judge_turns(lambda llm, messages, text: answer(llm, text, messages), draw)
@@ -290,8 +297,9 @@ stream_turn = Exercise(
     ],
     takeaway="Streaming changes how a reply arrives. It is still one message.",
     mistakes=[
-        Mistake("wrong-content", '"content": text', '"content": piece'),
-        Mistake("returned-other-text", "return text", "return piece"),
+        Mistake("reply-incomplete", '"content": text', '"content": piece'),
+        Mistake("returned-a-piece", "return text", "return piece"),
+        Mistake("not-printed", '        print(piece, end="")\n', ""),
         Mistake("not-streamed", "in llm.stream(messages)", "in [llm.send(messages).text]"),
     ],
 )
@@ -344,8 +352,10 @@ def _stream_turn_growing_one_message(llm: LLM, messages: Messages, user_text: st
 @stream_turn.judged_by
 def _judge_stream_turn(answer: Any, draw: Draw) -> None:
     judge_turns(answer, draw)
-    llm = scripted(draw)
-    answer(llm, [], draw.question())
+    reply = draw.answer()
+    llm = scripted(draw, [reply])
+    with redirect_stdout(StringIO()) as printed:
+        answer(llm, [], draw.question())
     if not llm.log[0].streamed:
         raise Wrong(
             "not-streamed",
@@ -353,3 +363,7 @@ def _judge_stream_turn(answer: Any, draw: Draw) -> None:
             "Keep the loop over `llm.stream(messages)`.",
             "The user would see nothing until the whole reply was ready.",
         )
+    letters = iter(printed.getvalue())  # anything may stand between the pieces
+    if not all(letter in letters for letter in reply.replace(" ", "")):
+        did = "Your list is right, but your function no longer prints the whole reply."
+        raise Wrong("not-printed", did, 'Keep `print(piece, end="")` inside the loop.')

@@ -1,11 +1,20 @@
 """Lesson 03, first half: the loop with the plain `ollama` package, then the turn function."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
-from checker.expect import expect_calls, expect_list, expect_returned, stored, user
+from checker.expect import (
+    expect_calls,
+    expect_list,
+    expect_no_strangers,
+    expect_returned,
+    expect_well_formed,
+    stored,
+    user,
+)
 from checker.really_sent import as_dicts, expect_questions, expect_really_sent
 from checker.scripted import scripted
 from checker.verdict import Wrong, brief, case
@@ -14,6 +23,7 @@ from goldfish.shape import Messages, snapshot, turn_starts
 
 Chat = Callable[..., Any]
 
+_BOTH_QUESTIONS = "The two questions of the starter, in their order."
 _STORE_RESPONSE = (
     '    messages.append({"role": "assistant", "content": response.message.content})\n'
 )
@@ -34,6 +44,7 @@ teal = Exercise(
         Mistake("too-few-turns", "in questions", "in questions[:1]"),
         Mistake("turn-repeated", "in questions", "in questions + questions"),
         Mistake("colour-not-given", "is teal", "is a secret"),
+        Mistake("colour-not-asked", "What is my favourite colour?", "Goodbye."),
     ],
 )
 
@@ -85,10 +96,13 @@ def _judge_teal(answer: Any, draw: Draw) -> None:
         raise Wrong(
             "colour-not-given",
             "Your list is in good order, but no turn before the last says teal.",
-            "The two questions of the starter, in their order.",
+            _BOTH_QUESTIONS,
             messages=messages,
             index=last,
         )
+    if not re.search(r"colou?r|\?", messages[last]["content"], re.IGNORECASE):
+        did = "Your list is in good order, but its last turn does not ask for the colour."
+        raise Wrong("colour-not-asked", did, _BOTH_QUESTIONS, messages=messages, index=last)
 
 
 _APPEND_QUESTION = '    messages.append({"role": "user", "content": user_text})\n'
@@ -115,7 +129,16 @@ turn = Exercise(
         Mistake("wrong-role", '"assistant"', '"user"'),
         Mistake("returned-wrong-type", "return reply.text", "return reply"),
         Mistake("returned-nothing", "return reply.text", "print(reply.text)"),
-        Mistake("returned-other-text", "return reply.text", "return user_text"),
+        Mistake("returned-the-question", "return reply.text", "return user_text"),
+        Mistake("text-of-another", '"content": reply.text', '"content": user_text'),
+        Mistake("kept-oldest", "send(messages)", "send(messages[:-1][:4] + messages[-1:])"),
+        Mistake(
+            "shared-list",
+            "    reply = llm.send(messages)\n",
+            '    kept = vars(turn).setdefault("kept", [])\n'
+            "    reply = llm.send(kept + messages)\n"
+            '    kept += [messages[-1], {"role": "assistant", "content": reply.text}]\n',
+        ),
         Mistake("too-many-calls", "return reply.text", "return llm.send(messages[:-1]).text"),
         Mistake(
             "system-prompt-lost",
@@ -168,7 +191,7 @@ def judge_turns(answer: Any, draw: Draw) -> None:
         "a list with one earlier turn": draw.conversation(1),
         "a list with three earlier turns": draw.conversation(3),
         "a list that starts with a system message": draw.conversation(1, system=True),
-        "a list with 30 earlier turns": draw.conversation(30),
+        "a list with 60 earlier turns": draw.conversation(60),
     }
     for description, messages in starts.items():
         with case(f"one turn on {description}"):
@@ -183,7 +206,10 @@ def expect_turn(answer: Any, draw: Draw, messages: Messages, question: str) -> N
     llm = scripted(draw, [reply])
     returned = answer(llm, messages, question)
     (call,) = expect_calls(llm, 1)
-    expect_list(call.sent, [*before, user(question)], "The list that you sent", len(before))
+    asked = [*before, user(question)]
+    expect_well_formed(call.sent, "The list that you sent")
+    expect_no_strangers(call.sent, asked, "Only the `messages` that your function is given.")
+    expect_list(call.sent, asked, "The list that you sent", len(before))
     if messages == before:
         raise Wrong(
             "callers-list-unchanged",
@@ -192,8 +218,10 @@ def expect_turn(answer: Any, draw: Draw, messages: Messages, question: str) -> N
             "function only points the name at another list.",
             "The next turn would start with no memory of this one.",
         )
-    after = [*before, user(question), stored(reply)]
-    expect_list(messages, after, "After the turn, the list", len(before))
+    expect_list(messages, [*asked, stored(reply)], "After the turn, the list", len(before))
+    if returned == question:
+        did = "Your function returned the user's own words."
+        raise Wrong("returned-the-question", did, "The text of the model's reply.")
     expect_reply_text(returned, reply)
 
 
@@ -201,7 +229,7 @@ def expect_reply_text(returned: Any, reply: str) -> None:
     expect_returned(returned, str, "the text of the reply, `reply.text`")
     if returned.strip() != reply:
         raise Wrong(
-            "returned-other-text",
+            "returned-a-piece" if returned.strip() in reply else "returned-other-text",
             f"Your function returned {brief(returned)}.",
             f"The whole text of the model's reply: {brief(reply)}.",
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.lesson_04_cost import cost
 from checker.exercises.lesson_04_plot import plot_tokens
 from checker.expect import expect_returned, expect_unchanged, stored, user
 from checker.verdict import Wrong, brief, case
@@ -38,6 +39,9 @@ def _numbers_from(answer: Callable[..., Any], usages: list[Usage]) -> list[int]:
             f"Your function returned {brief(numbers)}, a list of length {len(numbers)}.",
             f"One number for each call, so a list of length {len(usages)}.",
         )
+    if not all(isinstance(number, int | float) for number in numbers):
+        did = f"Your function returned {brief(numbers)}, which are not plain numbers."
+        raise Wrong("not-numbers", did, "Numbers, such as `usage.input_tokens`.")
     return list(numbers)
 
 
@@ -97,8 +101,14 @@ def _judge_resent_tokens(answer: Any, draw: Draw) -> None:
             if numbers == wanted:
                 continue
             inputs = [0] + [usage.input_tokens for usage in usages[:-1]]
+            outputs = [0] + [usage.output_tokens for usage in usages[:-1]]
             if numbers[0] != 0:
-                code, why = "first-call-resends", "The first call has nothing to resend."
+                code = "first-call-resends"
+                why = "The first call has nothing to resend. Each number is from the call before."
+            elif not any(numbers):
+                code, why = "never-updated", "The amount must change in each round of the loop."
+            elif numbers == outputs:
+                code, why = "input-not-counted", "All that the call before read is resent too."
             elif numbers == inputs:
                 code, why = "reply-not-counted", "The earlier reply is resent too."
             elif numbers == list(accumulate(wanted)):
@@ -164,11 +174,15 @@ def _judge_running_total(answer: Any, draw: Draw) -> None:
                 continue
             if numbers == [usage.input_tokens for usage in usages]:
                 code, why = "not-added-up", "Add each call's input to the total so far."
-            elif numbers == list(accumulate(usage.total_tokens for usage in usages)):
+            elif not any(numbers):
+                code, why = "never-updated", "The total must grow in each round of the loop."
+            elif numbers == list(accumulate(usage.input_tokens for usage in usages[::-1])):
+                code, why = "wrong-order", "Go through the calls from the first to the last."
+            elif numbers[0] in (usages[0].total_tokens, usages[0].output_tokens):
                 code, why = "output-counted", "Count only `input_tokens` here."
             elif numbers == [0, *wanted[:-1]]:
                 code, why = "one-call-behind", "Add a call's input before you append the total."
-            elif numbers[0] != wanted[0]:
+            elif len({got - right for got, right in zip(numbers, wanted, strict=True)}) == 1:
                 code, why = "wrong-start", "Start from 0, so the first total is the first input."
             elif any(later < earlier for earlier, later in pairwise(numbers)):
                 code, why = "total-falls", "A running total can only rise."
@@ -177,86 +191,6 @@ def _judge_running_total(answer: Any, draw: Draw) -> None:
             raise Wrong(
                 code, f"Your function returned {brief(numbers)}.", f"{brief(wanted)}. {why}"
             )
-
-
-cost = Exercise(
-    "cost",
-    hints=[
-        "Each call has two parts, input and output, and each part has its own price.",
-        "One call adds `usage.input_tokens * input_price + usage.output_tokens * output_price`.",
-        "The prices are for a million tokens, so divide the sum by `1_000_000`.",
-    ],
-    takeaway="You pay for a reply once as output, and again as input in every later call.",
-    mistakes=[
-        Mistake("price-is-per-million", " / 1_000_000", ""),
-        Mistake("output-not-counted", " + usage.output_tokens * output_price", ""),
-        Mistake("only-the-last-call", "total +=", "total ="),
-        Mistake("one-price-for-both", "* output_price", "* input_price"),
-    ],
-)
-
-
-@cost.starts_as
-def _cost_starter(usages: list[Usage], input_price: float, output_price: float) -> float:
-    """Return the dollars that the calls cost. Each price is for a million tokens."""
-    ...
-
-
-@cost.solved_by
-def _cost(usages: list[Usage], input_price: float, output_price: float) -> float:
-    """Return the dollars that the calls cost. Each price is for a million tokens."""
-    total: float = 0
-    for usage in usages:
-        total += usage.input_tokens * input_price + usage.output_tokens * output_price
-    return total / 1_000_000
-
-
-@cost.also_solved_by
-def _cost_by_sums(usages: list[Usage], input_price: float, output_price: float) -> float:
-    millions_in = sum(usage.input_tokens for usage in usages) / 1e6
-    millions_out = sum(usage.output_tokens for usage in usages) / 1e6
-    return millions_in * input_price + millions_out * output_price
-
-
-@cost.also_solved_by
-def _cost_call_by_call(usages: list[Usage], input_price: float, output_price: float) -> float:
-    each_in, each_out = input_price / 10**6, output_price / 10**6
-    return sum(u.input_tokens * each_in + u.output_tokens * each_out for u in usages)
-
-
-@cost.judged_by
-def _judge_cost(answer: Any, draw: Draw) -> None:
-    low, high = draw.choice([1.5, 2.5, 3.5]), draw.choice([11, 13, 17])
-    for usages in (_usages(draw, 3), []):
-        with case(f"prices of {low} and {high}, and {_described(usages)}"):
-            given = list(usages)
-            dollars = answer(given, low, high)
-            expect_unchanged(given, usages, "usages")
-            expect_returned(dollars, (int, float), "a number of dollars")
-            _expect_cost(dollars, usages, low, high)
-
-
-def _expect_cost(dollars: float, usages: list[Usage], low: float, high: float) -> None:
-    wanted = _cost(usages, low, high)
-    if abs(dollars - wanted) < 1e-10:
-        return
-    slips = [
-        (wanted * 1e6, "price-is-per-million", "A price is for a million tokens, not for one."),
-        (wanted * 1e3, "price-is-per-million", "A price is for a million tokens, not a thousand."),
-        (_cost(usages, low, 0), "output-not-counted", "Output tokens are paid for too."),
-        (_cost(usages, 0, high), "input-not-counted", "Input tokens are paid for too."),
-        (_cost(usages, high, low), "prices-swapped", "The two prices have changed places."),
-        (_cost(usages, low, low), "one-price-for-both", "Output has a price of its own."),
-        (_cost(usages, high, high), "one-price-for-both", "Input has a price of its own."),
-        (_cost(usages[-1:], low, high), "only-the-last-call", "Every call is paid for."),
-        (_cost(usages[:1], low, high), "only-the-first-call", "Return after the loop, not in it."),
-        *((round(wanted, n), "rounded", "Add up every call, and do not round.") for n in range(6)),
-    ]
-    code, why = next(
-        ((code, why) for amount, code, why in slips if abs(dollars - amount) < 1e-10),
-        ("wrong-numbers", "Tokens times their price, over all the calls, divided by a million."),
-    )
-    raise Wrong(code, f"Your function returned {dollars:.9g}.", f"{wanted:.9g}. {why}")
 
 
 shared_prefix = Exercise(
@@ -314,6 +248,8 @@ def _judge_shared_prefix(answer: Any, draw: Draw) -> None:
     cases = [
         ("a list that grew by one question", past, [*past, user(draw.question())], 6),
         ("a list whose message 3 was edited", past, [*past[:3], other, *past[4:]], 3),
+        ("two lists that are equal", past, past, 6),
+        ("a list whose last message was edited", past, [*past[:5], other], 5),
         ("a list whose message 0 was edited", past, [user(draw.question()), *past[1:]], 0),
         ("a list whose message 1 has another role", past, [past[0], user(past[1]["content"])], 1),
         ("a list that lost its oldest turn", past, past[2:], 0),

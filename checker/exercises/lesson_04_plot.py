@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from checker.crashes import explain_crash
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.expect import expect_unchanged
 from checker.verdict import Wrong, brief, case
 
 plot_tokens = Exercise(
@@ -18,6 +20,7 @@ plot_tokens = Exercise(
     mistakes=[
         Mistake("bars-not-stacked", "bottom=resent, ", ""),
         Mistake("wrong-positions", "range(1, len(new) + 1)", "range(len(new))"),
+        Mistake("lengths-differ", "len(new) + 1", "len(new)"),
         Mistake("part-missing", '    ax.bar(turns, resent, label="resent")\n', ""),
         Mistake("axis-not-labelled", '    ax.set_xlabel("turn")\n', ""),
         Mistake("no-legend", "\n    ax.legend()", ""),
@@ -65,11 +68,20 @@ def _plot_tokens_bar_by_bar(ax: Any, resent: list[int], new: list[int]) -> None:
 def _judge_plot_tokens(answer: Any, draw: Draw) -> None:
     from matplotlib.figure import Figure
 
-    resent = [0, draw.randint(50, 90), draw.randint(150, 190)]
-    new = draw.sample(range(10, 40), 3)
+    resent = [0, *(draw.randint(least, least + 40) for least in (50, 150, 250, 350))]
+    new = draw.sample(range(10, 40), len(resent))
     ax = Figure().add_subplot()
     with case(f"`resent = {resent}` and `new = {new}`"):
-        answer(ax, list(resent), list(new))
+        given = list(resent), list(new)
+        try:
+            answer(ax, *given)
+        except ValueError as error:
+            if "shape mismatch" not in str(error):
+                raise
+            needed = f"As many positions as heights, and as many bottoms: {len(new)} of each here."
+            raise Wrong("lengths-differ", explain_crash(error).did, needed) from None
+        expect_unchanged(given[0], resent, "resent")
+        expect_unchanged(given[1], new, "new")
         _expect_stacked_bars(ax, resent, new)
         _expect_labels(ax, resent)
 
@@ -86,14 +98,16 @@ def _expect_stacked_bars(ax: Any, resent: list[int], new: list[int]) -> None:
             "There are no bars on the `ax` that your function was given.",
             "Draw with `ax.bar(...)`. Both `plt.bar` and a new figure draw somewhere else.",
         )
-    if sorted(spans) != [1, 2, 3]:
+    turns = list(range(1, len(new) + 1))
+    if sorted(spans) != turns:
         raise Wrong(
             "wrong-positions",
             f"Your bars stand at {brief(sorted(spans))}.",
-            "One for each turn, counted from 1: `[1, 2, 3]`.",
+            f"One for each turn, counted from 1: {brief(turns)}.",
         )
-    for turn in (3, 2):
-        old, fresh, drawn = resent[turn - 1], new[turn - 1], spans[turn]
+    for turn in reversed(turns):
+        old, fresh = resent[turn - 1], new[turn - 1]
+        drawn = spans[turn] if old else spans[turn] | {(0, 0)}  # a bar of no height may be left out
         if drawn in ({(0, old), (old, old + fresh)}, {(0, old), (0, old + fresh)}):
             continue
         code = "wrong-heights"
@@ -101,6 +115,8 @@ def _expect_stacked_bars(ax: Any, resent: list[int], new: list[int]) -> None:
             code = "part-missing"
         elif drawn == {(0, old), (0, fresh)}:
             code = "bars-not-stacked"
+        elif drawn == {(0, fresh), (fresh, old + fresh)}:
+            code = "parts-swapped"
         found = " and ".join(f"from {low:g} to {high:g}" for low, high in sorted(drawn))
         raise Wrong(
             code,
@@ -125,7 +141,7 @@ def _expect_labels(ax: Any, resent: list[int]) -> None:
             "Your x axis is labelled with tokens, and your y axis is not.",
             "Turns along the x axis, and tokens up the y axis.",
         )
-    legend = ax.get_legend()
+    legend = ax.get_legend() or next(iter(ax.figure.legends), None)
     if legend is None or len(legend.get_texts()) < 2:
         raise Wrong(
             "no-legend",

@@ -1,0 +1,234 @@
+"""The causes behind the exceptions that beginners meet most. Each finder may come up empty."""
+
+import ast
+import inspect
+import re
+import sys
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any
+
+import goldfish
+from checker.crash_site import UNKNOWN, Site
+from checker.verdict import brief
+
+Cause = tuple[str, str]  # a code, and what to tell the learner
+
+_KEYS_OF_THE_SHAPE = ("role", "content", "tool_calls", "results", "is_error", "arguments")
+_KINDS = {
+    "str": "a string",
+    "int": "a number",
+    "float": "a number",
+    "bool": "`True` or `False`",
+    "list": "a list",
+    "tuple": "a tuple",
+    "dict": "a dict",
+    "NoneType": "`None`",
+    "function": "a function",
+    "method": "a method",
+    "builtin_function_or_method": "a method",
+    "module": "a module",
+    "Reply": "a whole reply",
+    "Usage": "a whole usage",
+    "ToolCall": "a tool call",
+}
+# How to get from a value of one kind to what was probably wanted of it.
+_USING = {
+    "NoneType": "Did it come from `append`, `sort`, `get` or a function with no `return`?",
+    "Reply": "Its parts are `.text`, `.tool_calls` and `.usage`.",
+    "Usage": "Its numbers are `.input_tokens` and `.output_tokens`.",
+    "ToolCall": "Its parts are `.id`, `.name` and `.arguments`.",
+    "function": "Call it with round brackets.",
+    "method": "Call it with round brackets.",
+    "builtin_function_or_method": "Call it with round brackets.",
+}
+# What Python's own words say of one value's kind: (a pattern, what was tried with it).
+_MISUSES = (
+    (r"'(\w+)' object is not callable", "cannot be called with round brackets"),
+    (r"'(\w+)' object is not subscriptable", "cannot be read with square brackets"),
+    (r"'(\w+)' object does not support item", "cannot be changed with square brackets"),
+    (r"'(\w+)' (?:object )?is not (?:a container or )?iterable", "has no items to go through"),
+    (r"cannot unpack non-iterable (\w+)", "cannot be split among several names"),
+    (r"object of type '(\w+)' has no len", "has no length"),
+    (r"unhashable type: '(\w+)'", "cannot be a key, or go in a set"),
+    (r"expected str instance, (\w+) found", "cannot be joined as text"),
+    (r"type (\w+) is not JSON serializable", "cannot be written as JSON"),
+    (r"after \*\* must be a mapping, not (\w+)", "cannot follow `**`, as only a dict can"),
+    (r"'(\w+)' object cannot be interpreted as an integer", "is not a whole number"),
+)
+_MIXED_KINDS = re.compile(
+    r"(?:operand type\(s\) for \S+|between instances of) '(\w+)' and '(\w+)'"
+    r'|can only concatenate (\w+) \(not "(\w+)"\)'
+)
+_ARGUMENT_COUNT = re.compile(
+    r"missing .*required|takes .* given|expected .*arguments?, got|too many positional"
+    r"|unexpected keyword|multiple values for"
+)
+
+
+def swapped_arguments(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(site.node, ast.Call):
+        return None
+    parameters = _parameters(site.value(site.node.func))
+    given = [ast.unparse(argument) for argument in site.node.args]
+    shared = [name for name in parameters if name in given]
+    if shared == [name for name in dict.fromkeys(given) if name in shared]:
+        return None
+    call = f"{ast.unparse(site.node.func)}({', '.join(parameters)})"
+    return "swapped-arguments", f"The arguments are in the wrong order. Write `{call}`."
+
+
+def unset_name(error: BaseException, site: Site) -> Cause | None:
+    found = re.search(r"'(\w+)'", str(error))
+    if not isinstance(error, NameError) or not found:
+        return None
+    name = found[1]
+    if isinstance(error, UnboundLocalError) or "free variable" in str(error):
+        return "used-before-set", (
+            f"`{name}` is used before it has a value. Set it on an earlier line, and not only "
+            "inside an `if` or a loop, which may not run."
+        )
+    if name in sys.stdlib_module_names:
+        return "not-imported", f"`{name}` is a module. Put `import {name}` at the top of the cell."
+    if name in goldfish.__all__:
+        return "not-imported", f"Put `from goldfish import {name}` at the top of the cell."
+    return "never-set", (
+        f"Nothing has given `{name}` a value.{_did_you_mean(name, site.names)} Set it before this "
+        "line. If it comes from another cell, run that cell."
+    )
+
+
+def missing_key(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(error, KeyError) or len(error.args) != 1:
+        return None
+    key, holder = error.args[0], UNKNOWN
+    if isinstance(site.node, ast.Subscript):
+        holder = site.value(site.node.value)
+    if isinstance(holder, dict) and key not in holder:
+        keys = f"Its keys are {brief(list(holder))}." if holder else "It is empty."
+        guess = _did_you_mean(key, holder)
+        return "missing-key", f"{_subject(site)} has no key {brief(key)}. {keys}{guess}"
+    # Python has forgotten the variables of a comprehension by now, so go by the spelling.
+    if key not in _KEYS_OF_THE_SHAPE and (guess := _did_you_mean(key, _KEYS_OF_THE_SHAPE)):
+        return "missing-key", f"That dict has no key {brief(key)}.{guess}"
+    return None
+
+
+def missing_index(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(error, IndexError):
+        return None
+    if "empty list" in str(error):
+        return "missing-index", "That list is empty by now. Test it before you take from it."
+    if not isinstance(site.node, ast.Subscript):
+        return None
+    items, index = site.value(site.node.value), site.value(site.node.slice)
+    if not isinstance(items, list | tuple | str):
+        return None
+    has = f"has length {len(items)}, so its indexes run from 0 to {len(items) - 1}"
+    asked = "" if index is UNKNOWN else f" You asked for index {brief(index)}."
+    return "missing-index", f"{_subject(site)} {has if items else 'is empty here'}.{asked}"
+
+
+def missing_attribute(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(error, AttributeError) or not error.name:
+        return None
+    owner, name, kind = error.obj, error.name, type(error.obj).__name__
+    advice = _did_you_mean(name, (n for n in dir(owner) if n[0] != "_")).strip()
+    if kind == "dict":
+        advice = f"Its keys are {brief(list(owner))}, and a key is read with square brackets."
+    elif kind == "list" and not advice:
+        advice = "Did you mean one of its items?"
+    said = f"{_subject(site)} is {_kind(kind)}, which has no `.{name}`. {_USING.get(kind, advice)}"
+    return "missing-attribute", said.strip()
+
+
+def wrong_argument_count(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(error, TypeError) or not _ARGUMENT_COUNT.search(str(error)):
+        return None
+    if not isinstance(site.node, ast.Call):
+        return None
+    name, wanted = ast.unparse(site.node.func), _parameters(site.value(site.node.func))
+    given = ", ".join(map(ast.unparse, [*site.node.args, *site.node.keywords])).replace("`", "'")
+    said = f"`{name}` cannot be called with {f'`{given}`' if given else 'nothing'} in its brackets."
+    return "argument-count", said + (f" It takes `({', '.join(wanted)})`." if wanted else "")
+
+
+def wrong_kind(error: BaseException, site: Site) -> Cause | None:
+    if not isinstance(error, TypeError):
+        return None
+    if found := re.match(r"(list|string|tuple) indices must be integers", str(error)):
+        said = f"{_subject(site)} is a {found[1]}, so only a whole number goes in its brackets."
+        if found[1] == "string":
+            said += " Did you loop over a dict? That gives its keys, which are strings."
+        elif str(error).endswith("str"):
+            said += " Pick one of its items first, and read the key from that."
+        return "wrong-kind", said
+    for pattern, cannot in _MISUSES:
+        if found := re.search(pattern, str(error)):
+            named = "brackets" in cannot
+            said = f"{_subject(site) if named else 'One value here'} is {_kind(found[1])}"
+            return "wrong-kind", f"{said}, which {cannot}. {_USING.get(found[1], '')}".strip()
+    return None
+
+
+def mixed_kinds(error: BaseException, site: Site) -> Cause | None:
+    found = _MIXED_KINDS.search(str(error))
+    if not isinstance(error, TypeError) or not found:
+        return None
+    left, right = filter(None, found.groups())
+    advice = _USING.get(left) or _USING.get(right) or ""
+    if left == right and left in ("str", "list"):
+        advice = "Two of those are joined with `+`."
+    elif left == "list" and not advice:
+        advice = "To add one item to a list, put it in square brackets: `a_list + [item]`."
+    said = f"This line combines {_kind(left)} with {_kind(right)} in a way that Python cannot."
+    return "mixed-kinds", f"{said} {advice}".strip()
+
+
+def wrong_unpacking(error: BaseException, site: Site) -> Cause | None:
+    found = re.match(r"(too many|not enough) values to unpack", str(error))
+    if not isinstance(error, ValueError) or not found:
+        return None
+    return "unpacking", (
+        f"There are {'more' if found[1] == 'too many' else 'fewer'} values than names to put them "
+        "in. `enumerate(items)` and `zip(one, other)` give two at a time, and a list gives one."
+    )
+
+
+FINDERS = (
+    unset_name,
+    swapped_arguments,
+    missing_key,
+    missing_index,
+    missing_attribute,
+    wrong_argument_count,
+    wrong_kind,
+    mixed_kinds,
+    wrong_unpacking,
+)
+
+
+def _subject(site: Site) -> str:
+    """The thing that was called or read from, as the learner wrote it."""
+    match site.node:
+        case ast.Subscript(value=part) | ast.Attribute(value=part) | ast.Call(func=part):
+            return f"`{ast.unparse(part)}`"
+    return "One value here"
+
+
+def _kind(type_name: str) -> str:
+    return _KINDS.get(type_name, f"of the type `{type_name}`")
+
+
+def _did_you_mean(word: object, known: Iterable[object]) -> str:
+    close = get_close_matches(str(word), [str(each) for each in known], n=1, cutoff=0.75)
+    return f" Did you mean `{close[0]}`?" if close else ""
+
+
+def _parameters(function: Any) -> list[str]:
+    """Those that a call must give, if they can be told."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [p.name for p in parameters if p.default is p.empty and "VAR" not in p.kind.name]

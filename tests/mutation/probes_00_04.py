@@ -1,0 +1,157 @@
+"""What the tasks of lessons 00 to 04 fix."""
+
+import re
+from contextlib import redirect_stdout
+from io import StringIO
+from itertools import product
+
+from goldfish import Usage
+from goldfish.errors import ProviderError
+from goldfish.log import ALL_CALLS
+from tests.mutation.observing import Model, called, called_with, chat, outcome, probe
+
+PLAIN_CHATS = [chat(roles) for roles in ("u", "ua", "su", "uau", "suaua", "suauauau")]
+BEFORE_A_TURN = [chat(roles) for roles in ("", "s", "ua", "suaua", "uauauauaua")]
+USAGES = [
+    [Usage(*pair) for pair in pairs]
+    for pairs in (
+        [(7, 3)],
+        [(30, 20), (60, 25)],
+        [(30, 20), (60, 25), (95, 15)],
+        [(900_001, 40), (950_000, 7), (960_003, 1), (990_000, 80_000), (2_000_000, 11)],
+    )
+]
+
+
+@probe()
+def first_message(message):
+    yield message
+
+
+@probe()
+def last_text(answer):
+    for messages in PLAIN_CHATS:
+        yield called(answer, messages)
+
+
+@probe()
+def can_see(answer):
+    for messages, word in product([[], *PLAIN_CHATS], ["Line 0", "1", "4", "7", "snow", "user"]):
+        yield called(answer, messages, word)
+
+
+def _conversation(messages):
+    """Each list that was sent, and the list that was kept, with or without its last reply."""
+    sent = [call.sent for call in ALL_CALLS]
+    last = [{"role": "assistant", "content": c.reply.text} for c in ALL_CALLS[-1:] if c.reply]
+    return sent, messages[:-1] if messages[-1:] == last else messages
+
+
+_LAST_REPLY = "What is printed, and whether the last reply is stored: no call has needed it yet."
+
+
+@probe(_LAST_REPLY)
+def one_call(messages):
+    yield _conversation(messages)
+
+
+@probe(_LAST_REPLY)
+def two_calls(messages):
+    yield _conversation(messages)
+
+
+@probe(f"{_LAST_REPLY} The temperature: the task is about the list.")
+def teal(messages):
+    yield _conversation(messages)
+
+
+@probe()
+def rename(answer):
+    for messages, (old, new) in product([[], *PLAIN_CHATS], [("rain", "sun"), ("user", "Ann")]):
+        yield called(answer, messages, old, new)
+
+
+@probe()
+def render(answer):
+    for messages in PLAIN_CHATS:
+        yield called(answer, messages)
+
+
+@probe()
+def turn(answer):
+    for messages in BEFORE_A_TURN:
+        yield called_with(Model(), answer, messages, "And tomorrow?")
+
+
+@probe()
+def interview(answer):
+    for questions in (["Why?"], ["Why?", "How?"], ["Who?", "When?", "Who?", "Where?"]):
+        yield called_with(Model(), answer, "Be kind.", questions)
+
+
+@probe()
+def ask(answer):
+    for text in ("My secret is 4.", "What is the secret?"):
+        yield called_with(Model(), answer, text)
+    for messages in BEFORE_A_TURN:
+        yield called_with(Model(), answer, "And tomorrow?", messages)
+
+
+@probe()
+def safe_turn(answer):
+    yield from turn(answer)
+    for messages in BEFORE_A_TURN:
+        yield called_with(Model(ProviderError("Down.")), answer, messages, "And tomorrow?")
+
+
+@probe("What is printed between the pieces: the task asks only that they are shown.")
+def stream_turn(answer):
+    yield from turn(answer)
+    model = Model()
+    with redirect_stdout(StringIO()) as printed:
+        outcome(answer, model.llm, [], "Well?")
+    yield [call.streamed for call in model.llm.log]
+    yield re.search(".*".join("Sentence 1 of mine"), printed.getvalue(), re.DOTALL) is not None
+
+
+@probe()
+def resent_tokens(answer):
+    for usages in USAGES:
+        yield called(answer, usages)
+
+
+@probe()
+def running_total(answer):
+    yield from resent_tokens(answer)
+
+
+@probe()
+def cost(answer):
+    for usages, prices in product([[], *USAGES], [(2, 10), (0.25, 1.5)]):
+        yield called(answer, usages, *prices)
+
+
+@probe(
+    "The words on the axes and in the legend, and which part is drawn first: the task sets none."
+)
+def plot_tokens(answer):
+    from matplotlib.figure import Figure
+
+    ax = Figure().add_subplot()
+    result, inputs = called(lambda *lists: answer(ax, *lists), [0, 9, 21, 40], [5, 7, 8, 6])
+    spans = [
+        (round(b.get_center()[0], 6), b.get_y(), b.get_y() + b.get_height()) for b in ax.patches
+    ]
+    tops = {(x, top) for x, _, top in spans}
+    # A part may stand on the other, or rise from the ground behind it.
+    bars = sorted((x, top, low == 0 or (x, low) in tops - {(x, top)}) for x, low, top in spans)
+    legend = ax.get_legend()
+    yield isinstance(result, tuple) and result, inputs, bars
+    yield bool(ax.get_xlabel()), bool(ax.get_ylabel()), legend and len(legend.get_texts())
+
+
+@probe()
+def shared_prefix(answer):
+    lists = [[], *PLAIN_CHATS, chat("suuua"), chat("uaau")]
+    for before, after in product(lists, lists):
+        yield called(answer, before, [dict(message) for message in after])

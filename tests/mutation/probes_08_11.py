@@ -1,0 +1,143 @@
+"""What the tasks of lessons 08 to 11 fix."""
+
+import re
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from goldfish import Reply, Usage, count_tokens, load, save
+from goldfish.history import transcript
+from goldfish.rules import find_problems
+from tests.mutation.observing import Model, called, called_with, chat, outcome, probe
+
+LISTS = [
+    chat(roles)
+    for roles in ("", "s", "u", "su", "uaua", "suauau", "ucra", "sucraucr", "ucrcrauaucrau")
+]
+
+
+@probe()
+def first_loss(answer):
+    yield called(answer, [])
+    for calls in range(4):
+        for steps in product([-9, -1, 0, 1, 6], repeat=calls):
+            usages = [Usage(50, 4)]
+            for step in steps:
+                usages.append(Usage(usages[-1].total_tokens + step, 4 + len(usages)))
+            yield called(answer, usages)
+
+
+@probe()
+def careful_send(answer):
+    for messages, room in product([chat("u"), chat("suauau")], [-3, 0, 9, 10, 11, 200]):
+        model = Model()
+        yield called_with(model, answer, messages, count_tokens(messages) + room, 10)
+        yield [request.max_tokens for request in model.requests]
+
+
+@probe("The order of the numbers: the task asks only for all of them.")
+def orphaning(numbers):
+    yield sorted(numbers, key=repr)
+
+
+@probe()
+def safe_cuts(answer):
+    for messages in LISTS:
+        yield called(answer, messages)
+
+
+def count(messages):
+    return sum(1 + len(message["role"]) % 3 for message in messages)
+
+
+@probe()
+def trim(answer):
+    for messages in LISTS:
+        for budget in range(count(messages) + 2):
+            yield called(answer, messages, budget, count)
+
+
+@probe()
+def clear_old(answer):
+    for messages in LISTS:
+        yield called(answer, messages)
+
+
+@probe("The wording and the place of the instruction: the task asks for one of your own.")
+def summarise_before(answer):
+    for roles, cut in [("suau", 3), ("suauaua", 3), ("suauaua", 5), ("sucrauaucr", 5)]:
+        model = Model()
+        yield called_with(model, answer, chat(roles), cut)[:2]
+        for request in model.requests:
+            text = transcript([m for m in request.messages if m not in chat("s")])
+            old = r"Line \d+[ a-z]*\.|Found \w+\."
+            instruction = re.sub(rf"{old}|tool find.*?returned:|\w+:", "", text)
+            yield re.findall(old, text), bool(instruction.strip()), request.messages[-1]["role"]
+
+
+@probe()
+def calls_to_repay(answer):
+    for usage, saving in product([Usage(200, 50), Usage(7, 93)], [-4, 0, 1, 2, 30, 50, 100, 999]):
+        yield called(answer, usage, 1000 + saving, 1000)
+
+
+@probe()
+def resume(answer):
+    for roles in (None, "", "ua", "suaua"):
+        with TemporaryDirectory() as folder:
+            path = str(Path(folder, "talk.json"))
+            if roles is not None:
+                save(chat(roles), path)
+            for text in ("And today?", "And tomorrow?"):
+                returned, _, sent = called_with(Model(), answer, path, text)
+                yield returned, sent, outcome(load, path)
+
+
+class _NoteTaker(Model):
+    def send(self, request):
+        super().send(request)
+        return Reply("Noted: " + ", ".join(re.findall(r"Code\d+", repr(request.messages))))
+
+
+@probe(
+    "Which edits are made and when, and what becomes of the list that was passed in: the task "
+    "sets only goals for the lists that are returned."
+)
+def memory_policy(answer):
+    yield outcome(_first_goal_missed, answer)
+
+
+def _first_goal_missed(policy):
+    """Forty turns of the kind that the task describes. None if every goal is met."""
+    model, messages, codes, spent = _NoteTaker(), chat("s"), [], 0
+    for number in range(40):
+        turn, reply = _policy_turn(number)
+        codes += re.findall(r"Code\d+", repr(turn))
+        messages = policy(model.llm, messages + _policy_turn(number)[0], 650)
+        goals = {
+            "valid": not any(f.severity == "error" for f in find_problems(messages, sending=True)),
+            "ends": messages[:1] == chat("s") and messages[-len(turn) :] == turn,
+            "fits": count_tokens(messages) <= 650,
+            "facts": set(codes) <= set(re.findall(r"Code\d+", repr(messages))),
+        }
+        if not all(goals.values()):
+            return goals
+        spent += count_tokens(messages)
+        messages = [*messages, {"role": "assistant", "content": reply}]
+    spent += sum(count_tokens(request.messages) for request in model.requests)
+    return "too costly" if spent > 25_000 else None
+
+
+def _policy_turn(number):
+    """A question, sometimes with a bulky look-up after it, and the reply that it then gets."""
+    if number not in (5, 6, 16, 25, 33):
+        fact = f" My locker is Code{number}." if number % 9 == 0 else ""
+        question = f"What shall I cook on day {number}?{fact}"
+        return [{"role": "user", "content": question}], "Try a soup with whatever is in season."
+    call = {"id": f"id{number}", "name": "find", "arguments": {}}
+    result = {"id": f"id{number}", "content": f"Code{number} " + "row 1234, " * 36}
+    return [
+        {"role": "user", "content": "Look up the code."},
+        {"role": "assistant", "content": "", "tool_calls": [call]},
+        {"role": "tool_results", "results": [result]},
+    ], f"It is Code{number}."

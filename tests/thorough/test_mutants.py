@@ -1,0 +1,49 @@
+"""Faulty variants of every right answer, each judged and also probed. See docs/checker.md."""
+
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from checker.exercises import all_exercises
+from tests.mutation.trials import (
+    EXPLAINED,
+    GENERIC,
+    NAMED,
+    RIGHT_FAILED,
+    WRONG_PASSED,
+    behaviour_of,
+    trials_of,
+)
+
+EXERCISES = all_exercises()
+
+
+@cache
+def trials_of_the_solution(name):
+    return trials_of(EXERCISES[name], EXERCISES[name].solution)
+
+
+def false_verdicts(trials):
+    faulty = [trial for trial in trials if trial.kind in (WRONG_PASSED, RIGHT_FAILED)]
+    return "\n\n".join(f"{trial.kind}:\n{trial.source}\n{trial.message}" for trial in faulty)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_variant_passes_only_if_it_behaves_like_the_solution(name):
+    trials = trials_of_the_solution(name)
+    assert any(trial.kind == NAMED for trial in trials)
+    assert false_verdicts(trials) == ""
+
+
+def test_nine_in_ten_faulty_variants_get_a_specific_diagnosis():
+    kinds = Counter(trial.kind for name in EXERCISES for trial in trials_of_the_solution(name))
+    assert kinds[NAMED] + kinds[EXPLAINED] >= 9 * kinds[GENERIC]
+
+
+@pytest.mark.parametrize("name", [name for name, e in EXERCISES.items() if not e.variable])
+def test_the_probe_sees_no_difference_between_right_answers(name):
+    """A probe that saw differences everywhere would count right variants as caught."""
+    exercise = EXERCISES[name]
+    for code in [exercise.solution, *exercise.alternatives]:
+        assert behaviour_of(exercise, code) == behaviour_of(exercise, exercise.solution), code

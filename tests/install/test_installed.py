@@ -125,6 +125,6 @@ def test_pypis_llm_and_the_course_leave_each_other_alone(wheel, tmp_path):
     installed.pip("install", "llm")
     shutil.copytree(installed.packages / "goldfish/bundled/notebooks", tmp_path / "lessons")
     assert_lessons_work(installed, tmp_path / "lessons")
-    installed.pip("uninstall", "--yes", "goldfish-course")
     assert "version" in run(installed.llm, "--version", cwd=tmp_path / "lessons")
+    installed.pip("uninstall", "--yes", "goldfish-course")
     assert installed.evaluate("import llm", "hasattr(llm, 'get_model')") == "True"

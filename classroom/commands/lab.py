@@ -26,11 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--live", action="store_true", help="install a model first, if there is none (2 GB)"
     )
+    parser.add_argument(
+        "--copy-only", action="store_true", help="copy the lessons, and start nothing (JupyterHub)"
+    )
     parser.epilog = "Other flags go to JupyterLab, such as --no-browser or --port 8899."
 
 
 def parse(parser: argparse.ArgumentParser, words: list[str]) -> argparse.Namespace:
-    ours, theirs = split_words(words, ["--live", "--help", "-h"])
+    ours, theirs = split_words(words, ["--live", "--copy-only", "--help", "-h"])
     return parser.parse_args(ours, argparse.Namespace(jupyter_flags=theirs))
 
 
@@ -39,6 +42,8 @@ def run(args: argparse.Namespace) -> int:
     for note in workspace.update(folder):
         print(note)
     print(f"Your lessons are in {folder.resolve()}", flush=True)
+    if args.copy_only:
+        return 0
     with ExitStack() as servers:
         print(_arrange_model(servers, args.live), end="\n\n", flush=True)
         first_lesson = workspace.course_lessons()[0].name

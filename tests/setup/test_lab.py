@@ -46,6 +46,12 @@ def test_flags_go_to_jupyterlab(goldfish, opened, words, folder, passed_on):
     ]
 
 
+def test_copy_only_starts_nothing(goldfish, opened):
+    assert goldfish("lab", "--copy-only", "mine").status == 0
+    assert Path("mine/llm.py").exists()
+    assert vars(opened) == {}
+
+
 def test_no_setting_is_given_twice(goldfish, opened):
     goldfish("lab", "--allow-root", "--notebook-dir=.")
     assert opened.flags == ["--allow-root", "--notebook-dir=."]

@@ -28,13 +28,15 @@ _KINDS = {
     "method": "a method",
     "builtin_function_or_method": "a method",
     "module": "a module",
+    "LLM": "a model",
     "Reply": "a whole reply",
     "Usage": "a whole usage",
     "ToolCall": "a tool call",
 }
 # How to get from a value of one kind to what was probably wanted of it.
 _USING = {
-    "NoneType": "Did it come from `append`, `sort`, `get` or a function with no `return`?",
+    "NoneType": "Is it a default, or did it come from `append`, `get` or a missing `return`?",
+    "LLM": "Send it a list with `llm.send(messages)`.",
     "Reply": "Its parts are `.text`, `.tool_calls` and `.usage`.",
     "Usage": "Its numbers are `.input_tokens` and `.output_tokens`.",
     "ToolCall": "Its parts are `.id`, `.name` and `.arguments`.",
@@ -92,6 +94,11 @@ def unset_name(error: BaseException, site: Site) -> Cause | None:
         return "not-imported", f"`{name}` is a module. Put `import {name}` at the top of the cell."
     if name in goldfish.__all__:
         return "not-imported", f"Put `from goldfish import {name}` at the top of the cell."
+    if name in ("role", "content", "user", "assistant", "system"):
+        return (
+            "never-set",
+            f'`{name}` has no value. For the word itself, write `"{name}"` in quotes.',
+        )
     return "never-set", (
         f"Nothing has given `{name}` a value.{_did_you_mean(name, site.names)} Set it before this "
         "line. If it comes from another cell, run that cell."
@@ -133,7 +140,8 @@ def missing_attribute(error: BaseException, site: Site) -> Cause | None:
     if not isinstance(error, AttributeError) or not error.name:
         return None
     owner, name, kind = error.obj, error.name, type(error.obj).__name__
-    advice = _did_you_mean(name, (n for n in dir(owner) if n[0] != "_")).strip()
+    known = [each for each in dir(owner) if each[0] != "_"]
+    advice = _did_you_mean(f"set_{name}" if f"set_{name}" in known else name, known).strip()
     if kind == "dict":
         advice = f"Its keys are {brief(list(owner))}, and a key is read with square brackets."
     elif kind == "list" and not advice:

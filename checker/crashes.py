@@ -3,8 +3,9 @@
 import traceback
 
 from checker.deadline import TookTooLong
+from checker.expect import broken_rule
 from checker.verdict import Wrong
-from goldfish.errors import InvalidMessages
+from goldfish.errors import GoldfishError, InvalidMessages
 from goldfish.rules import find_problems
 
 # These have one likely cause each: (its code, what is needed).
@@ -35,8 +36,10 @@ def explain_crash(error: BaseException) -> Wrong:
             "A loop that ends: each round must bring its condition closer to false.",
             "The cell would run until you interrupted it.",
         )
-    if isinstance(error, InvalidMessages) and (refusal := _refusal(error, place)):
-        return refusal
+    if isinstance(error, InvalidMessages):
+        for finding in find_problems(error.messages, sending=True):
+            if finding.code == error.code:
+                return broken_rule(f"Your list was refused{place}.", finding, error.messages)
     problem = traceback.format_exception_only(error)[0].strip().replace("`", "'")[:300]
     if site is None:
         return Wrong(
@@ -48,19 +51,7 @@ def explain_crash(error: BaseException) -> Wrong:
     cause = next(filter(None, (find(error, site) for find in FINDERS)), None)
     if cause := cause or _PLAIN_CAUSES.get(type(error)):
         return Wrong(f"crash-{cause[0]}", did, cause[1])
+    if isinstance(error, GoldfishError):  # these name their own cause
+        return Wrong("crash-refused", f"The library refused your call{place}.", str(error)[:300])
     advice = _GENERAL_ADVICE.get(type(error), "Code that runs to its end for this input.")
     return Wrong("crash", did, advice)
-
-
-def _refusal(error: InvalidMessages, place: str) -> Wrong | None:
-    """A list that `send` refused is diagnosed by the rule that it broke."""
-    for finding in find_problems(error.messages, sending=True):
-        if finding.code == error.code:
-            return Wrong(
-                finding.code,
-                f"Your list was refused{place}. {finding.cause}",
-                finding.fix,
-                messages=error.messages,
-                index=finding.index,
-            )
-    return None

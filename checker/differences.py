@@ -63,6 +63,11 @@ _MISTAKES = {
         "All of it: {wanted}. If it comes in pieces, add each on to the text so far.",
         "The model would think that this was all that it had said.",
     ),
+    "object-as-text": (
+        "has a whole reply turned into a string, at index {index}: {found}.",
+        "Only its text: `reply.text`, and not `str(reply)`.",
+        "The model would read Python code where its own words should be.",
+    ),
     "text-of-another": (
         "has {found} at index {index}, which is the text of another message.",
         "The text of this one: {wanted}.",
@@ -177,6 +182,8 @@ def _name_the_mistake(got: list[Essence], want: list[Essence], index: int, old: 
         return code
     if index < len(got) and want[index] in got[index:]:
         return _name_an_extra(got, index)
+    if index == len(got) and 1 < index < min(old, len(want) - 1):
+        return "kept-oldest"
     if index + 1 < old and want[index].role == "user" and want[index + 1] not in got:
         return "kept-oldest" if want[old - 1] not in got else "earlier-messages-lost"
     return _MISSING[want[index].role]
@@ -186,7 +193,7 @@ def _name_a_change(got: list[Essence], want: list[Essence], index: int, old: int
     """Empty unless the message at `index` is the expected one, altered."""
     found, wanted = got[index], want[index]
     pieces = [m.content for m in takewhile(lambda m: m.role == "assistant", got[index:])]
-    if len(pieces) > 1 and wanted.content.startswith(pieces[0]) and wanted not in got:
+    if len(pieces) > 1 and wanted.content.startswith(pieces[0]) and found.content != wanted.content:
         return "stream-chunks-appended"
     if found in want[index:] or wanted in got[index:]:
         return ""
@@ -198,6 +205,8 @@ def _name_a_change(got: list[Essence], want: list[Essence], index: int, old: int
         return "results-changed"
     if index < old:
         return "earlier-message-changed"
+    if "Reply(text=" in found.content:
+        return "object-as-text"
     if found.role == "assistant" and found.content and found.content in wanted.content:
         return "reply-incomplete"
     return "text-of-another" if any(m.content == found.content for m in want) else "wrong-content"

@@ -9,7 +9,7 @@ from checker.verdict import Wrong, brief
 from goldfish.client import LLM
 from goldfish.log import Call
 from goldfish.reply import Reply
-from goldfish.rules import find_problems
+from goldfish.rules import Finding, find_problems
 from goldfish.shape import Message, Messages
 
 
@@ -64,8 +64,15 @@ def expect_well_formed(messages: Any, subject: str = "Your list") -> None:
         )
     for finding in find_problems(messages):
         if finding.severity == "error":
-            did = f"{subject} is not well formed. {finding.cause}"
-            raise Wrong(finding.code, did, finding.fix, messages=messages, index=finding.index)
+            raise broken_rule(f"{subject} is not well formed.", finding, messages)
+
+
+def broken_rule(lead: str, finding: Finding, messages: Any) -> Wrong:
+    fix = finding.fix
+    if finding.index is not None and messages[finding.index] in ("role", "content"):
+        fix = "Add one message with `append`. Given a dict, `extend` and `+=` add only its keys."
+    did = f"{lead} {finding.cause}"
+    return Wrong(finding.code, did, fix, messages=messages, index=finding.index)
 
 
 def expect_list(actual: Any, expected: Messages, subject: str = "Your list", old: int = 0) -> None:
@@ -88,7 +95,9 @@ def expect_calls(llm: LLM, how_many: int) -> list[Call]:
         raise Wrong(
             "too-many-calls" if made > how_many else "too-few-calls",
             f"Your function called the model {made} time{'' if made == 1 else 's'}.",
-            f"Exactly {how_many}. Make each call once, and keep its reply in a variable.",
+            f"Exactly {how_many}. Make each call once, and keep its reply in a variable."
+            if made > how_many
+            else f"Exactly {how_many}. Does your loop skip a round, or `return` before its end?",
             "Every call is paid for, and may give another reply." if made > how_many else "",
         )
     return list(llm.log)

@@ -3,13 +3,13 @@
 Nothing here reads what the model said, only whether the list holds it.
 """
 
+import re
 from typing import Any
 
 from checker.differences import essence
 from checker.expect import expect_a_question_last, expect_list, expect_well_formed, stored
 from checker.verdict import Unattempted, Wrong
 from goldfish.log import ALL_CALLS, Call
-from goldfish.rules import find_problems
 from goldfish.shape import Messages, turn_starts
 
 _RUN_AGAIN = "Make the list in the same cell that fills it, so that each run starts afresh."
@@ -33,7 +33,7 @@ def expect_questions(messages: Messages, how_many: int, which: str) -> None:
     if len(starts) >= how_many:
         return
     # A lone question that asks about the past is what a list made afresh each time ends up as.
-    rebuilt = len(starts) == 1 and "?" in messages[starts[0]]["content"]
+    rebuilt = len(starts) == 1 and re.fullmatch(r"[^.!]*\?", messages[starts[0]]["content"])
     raise Wrong(
         "history-rebuilt" if rebuilt else "too-few-turns",
         "Your list holds only the last question. Was it made afresh for each one?"
@@ -51,9 +51,9 @@ def expect_really_sent(messages: Messages, *, together: bool = False) -> None:
 
     With `together`, user messages in a row may have gone out in one call.
     """
-    calls = [call for call in ALL_CALLS if call.reply and _is_plain(call.sent)]
     said = essence(messages)
     starts = turn_starts(messages)
+    calls = _calls_of_this_run(messages[starts[0]]["content"])
     _expect_no_repeats(messages, starts)
     expect_list(messages[: starts[0]], [m for m in messages[:1] if m["role"] == "system"])
     for start, end in zip(starts, [*starts[1:], len(messages)], strict=True):
@@ -76,20 +76,30 @@ def expect_really_sent(messages: Messages, *, together: bool = False) -> None:
         expect_list(messages[: end + 1], [*question, stored(reply), *messages[end : end + 1]])
 
 
-def _calls_that_asked(messages: Messages, index: int, calls: list[Call]) -> list[Call]:
-    """The calls that ended on this question, less those from earlier runs of the cell.
+def _calls_of_this_run(first_question: str) -> list[Call]:
+    """Each run of a cell makes new strings. The log holds those very objects, so `is` finds it."""
+    calls = [call for call in ALL_CALLS if call.reply and _is_plain(call.sent)]
+    texts = [call.sent[-1].get("content") if call.sent else None for call in calls]
+    return calls[next((i for i, text in enumerate(texts) if text is first_question), 0) :]
 
-    Each run makes new strings, and the log holds those very objects, so `is` tells runs apart.
-    """
+
+def _calls_that_asked(messages: Messages, index: int, calls: list[Call]) -> list[Call]:
+    """The calls that ended on this question. If one gave the very reply that follows, that one."""
     question, *after = messages[index : index + 2]
     askers = [call for call in calls if essence(call.sent[-1:]) == essence([question])]
     reply = after[0].get("content") if after else None
-    askers = [c for c in askers if c.sent[-1]["content"] is question["content"]] or askers
     return [call for call in askers if call.reply and call.reply.text is reply] or askers
 
 
 def _is_plain(sent: Any) -> bool:
-    return not any(finding.severity == "error" for finding in find_problems(sent))
+    """Messages of text alone. The `ollama` package leaves out a content that is empty."""
+    return isinstance(sent, list) and all(
+        isinstance(m, dict)
+        and "role" in m
+        and "results" not in m
+        and isinstance(m.get("content", ""), str)
+        for m in sent
+    )
 
 
 def _expect_no_repeats(messages: Messages, starts: list[int]) -> None:
@@ -109,11 +119,25 @@ def _expect_no_repeats(messages: Messages, starts: list[int]) -> None:
 def _not_sent(messages: Messages, index: int, askers: list[Call], calls: list[Call]) -> Wrong:
     if askers and index:
         expect_list(askers[-1].sent, messages[: index + 1], "The list that you sent", old=index)
-    if index > 1 and any(essence(call.sent) == essence(messages[:index]) for call in calls):
+    earlier, reply = essence(messages[:index]), essence(messages[index + 1 : index + 2])
+    if any(essence(c.sent) == earlier and essence([stored(c.reply)]) == reply for c in calls):
         expect_a_question_last(messages[:index], "A list that you sent")
-    sent_later = any(essence(c.sent[: index + 2]) == essence(messages[: index + 2]) for c in calls)
+        if not turn_starts(messages[:index]):
+            did = "You sent the list before its first question was in it."
+            raise Wrong("nothing-to-answer", did, "Append the question, and then send.")
+    sent_later = reply and any(
+        essence(c.sent[: index + 2]) == essence(messages[: index + 2]) for c in calls
+    )
     if sent_later and messages[index + 1]["role"] == "assistant":
         return _typed_in(messages, index + 1)
+    if sent_later and messages[index + 1]["role"] == "user":
+        return Wrong(
+            "sent-together",
+            f"The user messages at index {index} and {index + 1} went out in one call.",
+            "A turn for each: append it, send the list, and append the reply.",
+            messages=messages,
+            index=index + 1,
+        )
     return Wrong(
         "never-sent",
         f"No call has sent your list as far as the message at index {index}.",
@@ -126,10 +150,22 @@ def _not_sent(messages: Messages, index: int, askers: list[Call], calls: list[Ca
 
 
 def _typed_in(messages: Messages, index: int) -> Wrong:
-    return Wrong(
+    text = messages[index].get("content") or ""
+    code, needed = (
         "reply-typed-in",
-        f"The reply at index {index} is not what the model answered to the messages before it.",
         "Send the list, and append the text of the reply that comes back.",
+    )
+    if text.startswith("Reply("):
+        code, needed = (
+            "object-as-text",
+            "Only the reply's text: `reply.text`, and not `str(reply)`.",
+        )
+    elif text and stored(text) in messages[:index]:
+        needed += " This one is an earlier reply again: keep the new one, with `reply = ...`."
+    return Wrong(
+        code,
+        f"The reply at index {index} is not what the model answered to the messages before it.",
+        needed,
         "The model would take those words for its own, and build on them.",
         messages=messages,
         index=index,

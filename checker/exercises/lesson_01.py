@@ -12,7 +12,7 @@ from goldfish import LLM
 from goldfish.shape import Messages, snapshot
 
 _ASKS_FOR_A_NAME = re.compile(
-    r"\b(what|which|tell|say|remember|recall|remind|know|repeat)\b.*\b(name|called)\b"
+    r"\b(whats?|which|tell|say|remember|recall|remind|know|repeat)\b.*\b(name|called)\b"
     r"|\bwho (am i|i am)\b|\b(name|call me)\b[^.!]*\?|\bname is\W*$",
     re.IGNORECASE | re.DOTALL,
 )

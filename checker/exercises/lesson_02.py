@@ -15,6 +15,7 @@ from goldfish.shape import Messages, turn_starts
 
 _TELL = 'Priya."})\nreply = llm.send(messages)\n'
 _STORE = 'messages.append({"role": "assistant", "content": reply.text})\n'
+_REPORT = 'print(len(messages), "messages;", reply.usage)\n'
 _ASK = 'messages.append({"role": "user", "content": "What is my name?"})\n'
 
 two_calls = Exercise(
@@ -40,6 +41,7 @@ two_calls = Exercise(
         Mistake("never-sent", _ASK + "reply = llm.send(messages)\n", _ASK),
         Mistake("name-not-asked", "What is my name?", "How are you?"),
         Mistake("name-not-asked", "What is my name?", "I am Priya. What is my name?"),
+        Mistake("sent-together", _TELL + _STORE + _REPORT, 'Priya."})\n'),
         Mistake("name-not-given", "Hi, my name is Priya.", "Hello."),
     ],
 )

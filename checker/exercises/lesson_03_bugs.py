@@ -5,6 +5,7 @@ from inspect import signature
 from io import StringIO
 from typing import Any
 
+from checker.crashes import explain_crash
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_03_turn import expect_reply_text, expect_turn, judge_turns
@@ -20,8 +21,8 @@ from checker.expect import (
 )
 from checker.scripted import scripted
 from checker.verdict import Wrong, case
-from goldfish import LLM, GoldfishError
-from goldfish.errors import ModelTimeout
+from goldfish import LLM
+from goldfish.errors import ModelTimeout, ProviderError, SetupError
 from goldfish.shape import Messages, snapshot
 
 _SYSTEM = '{"role": "system", "content": instructions}'
@@ -254,20 +255,27 @@ def _safe_turn_on_a_draft(llm: LLM, messages: Messages, user_text: str) -> Any:
 @safe_turn.judged_by
 def _judge_safe_turn(answer: Any, draw: Draw) -> None:
     judge_turns(answer, draw)
-    for messages in (draw.conversation(1), [], [user("Go on."), stored(draw.answer())]):
-        with case(f"a call that times out, on a list of length {len(messages)}"):
-            _expect_clean_failure(answer, draw, messages)
-        with case("the same question again, after a call that timed out"):
+    for messages, error in [
+        (draw.conversation(1), ModelTimeout("The model took too long.")),
+        ([], SetupError("Ollama is not running.")),
+        ([user("Go on."), stored(draw.answer())], ProviderError("The network is down.")),
+    ]:
+        kind = type(error).__name__
+        with case(f"a call that raises `{kind}`, on a list of length {len(messages)}"):
+            _expect_clean_failure(answer, draw, messages, error)
+        with case("the same question again, after a call that failed"):
             expect_turn(answer, draw, messages, "Go on.")
 
 
-def _expect_clean_failure(answer: Any, draw: Draw, messages: Messages) -> None:
+def _expect_clean_failure(answer: Any, draw: Draw, messages: Messages, error: Exception) -> None:
     before = snapshot(messages)
-    llm = scripted(draw, lambda request: ModelTimeout("The model took too long."))
+    llm = scripted(draw, lambda request: error)
     try:
         answer(llm, messages, "Go on.")
-    except GoldfishError:
-        pass
+    except Exception as raised:
+        if error not in (raised, raised.__cause__):
+            needed = "The error that `llm.send` raised. A bare `raise` passes it on."
+            raise Wrong("error-replaced", explain_crash(raised).did, needed) from None
     else:
         raise Wrong(
             "error-swallowed",

@@ -199,10 +199,15 @@ def judge_turns(answer: Any, draw: Draw) -> None:
     with case("a user who says the same thing twice"):
         messages = [user("Go on."), stored(draw.answer())]
         expect_turn(answer, draw, messages, "Go on.")
+    with case("a question and a reply of many lines"):
+        question = "\n".join(draw.question() for _ in range(40))
+        expect_turn(answer, draw, [], question, reply_lines=40)
 
 
-def expect_turn(answer: Any, draw: Draw, messages: Messages, question: str) -> None:
-    reply, before = draw.answer(), snapshot(messages)
+def expect_turn(
+    answer: Any, draw: Draw, messages: Messages, question: str, reply_lines: int = 1
+) -> None:
+    reply, before = "\n".join(draw.answer() for _ in range(reply_lines)), snapshot(messages)
     llm = scripted(draw, [reply])
     returned = answer(llm, messages, question)
     (call,) = expect_calls(llm, 1)

@@ -37,7 +37,8 @@ def _numbers_from(answer: Callable[..., Any], usages: list[Usage]) -> list[int]:
         raise Wrong(
             "wrong-count",
             f"Your function returned {brief(numbers)}, a list of length {len(numbers)}.",
-            f"One number for each call, so a list of length {len(usages)}.",
+            f"One number for each call, so a list of length {len(usages)}. Append inside the loop, "
+            "and return after it.",
         )
     if not all(isinstance(number, int | float) for number in numbers):
         did = f"Your function returned {brief(numbers)}, which are not plain numbers."
@@ -264,15 +265,23 @@ def _judge_shared_prefix(answer: Any, draw: Draw) -> None:
             expect_unchanged(given[1], after, "after")
             expect_returned(count, int, "a number of messages")
             if count != wanted:
-                raise Wrong(
-                    "counted-past-an-edit" if count > wanted else "stopped-too-soon",
-                    f"Your function returned {count}.",
-                    f"{wanted}: the messages from the start that are `==`, up to the first that "
-                    "is not.",
-                    "A cache is of no use past the first difference." if count > wanted else "",
-                    messages=after,
-                    index=wanted if wanted < len(after) else None,
-                )
+                raise _wrong_prefix(count, wanted, before, after)
+
+
+def _wrong_prefix(count: int, wanted: int, before: Messages, after: Messages) -> Wrong:
+    code, fault = "wrong-numbers", "more than the shorter list has" if count > 0 else "below 0"
+    if 0 <= count < wanted:
+        code, fault = "stopped-too-soon", f"but message {count} is the same in both lists too"
+    elif count > wanted and wanted < min(len(before), len(after)):
+        code, fault = "counted-past-an-edit", f"but the lists differ at message {wanted}"
+    return Wrong(
+        code,
+        f"Your function returned {count}, {fault}.",
+        f"{wanted}: the messages from the start that are `==`, up to the first that is not.",
+        "A cache is of no use past the first difference." if count > wanted else "",
+        messages=after,
+        index=min(count, wanted) if code != "wrong-numbers" else None,
+    )
 
 
 EXERCISES = [resent_tokens, plot_tokens, running_total, cost, shared_prefix]

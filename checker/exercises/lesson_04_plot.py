@@ -20,6 +20,7 @@ plot_tokens = Exercise(
     mistakes=[
         Mistake("bars-not-stacked", "bottom=resent, ", ""),
         Mistake("wrong-positions", "range(1, len(new) + 1)", "range(len(new))"),
+        Mistake("part-hidden", "new, bottom=resent", "[a + b for a, b in zip(resent, new)]"),
         Mistake("lengths-differ", "len(new) + 1", "len(new)"),
         Mistake("part-missing", '    ax.bar(turns, resent, label="resent")\n', ""),
         Mistake("axis-not-labelled", '    ax.set_xlabel("turn")\n', ""),
@@ -83,6 +84,7 @@ def _judge_plot_tokens(answer: Any, draw: Draw) -> None:
         expect_unchanged(given[0], resent, "resent")
         expect_unchanged(given[1], new, "new")
         _expect_stacked_bars(ax, resent, new)
+        _expect_both_in_sight(ax, resent[-1], new[-1])
         _expect_labels(ax, resent)
 
 
@@ -127,6 +129,15 @@ def _expect_stacked_bars(ax: Any, resent: list[int], new: list[int]) -> None:
         )
 
 
+def _expect_both_in_sight(ax: Any, old: int, fresh: int) -> None:
+    """One tall bar with the resent part in front of it looks stacked. Behind it, it does not."""
+    back_to_front = sorted(ax.patches, key=lambda bar: bar.get_zorder())
+    heights = [bar.get_height() for bar in back_to_front if bar.get_facecolor()[3] == 1]
+    if old in heights and old + fresh in heights[heights.index(old) :]:
+        needed = "Bars of only the `new` height, with `bottom=resent`."
+        raise Wrong("part-hidden", "Your taller bars cover the resent ones.", needed)
+
+
 def _expect_labels(ax: Any, resent: list[int]) -> None:
     across, up = ax.get_xlabel().lower(), ax.get_ylabel().lower()
     if not across or not up:
@@ -149,8 +160,9 @@ def _expect_labels(ax: Any, resent: list[int]) -> None:
             "A `label=` on each set of bars, and then `ax.legend()`.",
         )
     for bars in ax.containers:
-        is_resent = [bar.get_height() for bar in bars] == resent
-        if bars.get_label().lower() == ("new" if is_resent else "resent"):
+        is_resent = all(bar.get_height() in resent for bar in bars)
+        words = {"new", "resent"}.intersection(bars.get_label().lower().split())
+        if words == {"new" if is_resent else "resent"}:
             raise Wrong(
                 "labels-swapped",
                 f"The bars labelled {brief(bars.get_label())} show the other part.",

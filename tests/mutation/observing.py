@@ -88,8 +88,9 @@ def plain(value):
         return [plain(item) for item in value]
     if not isinstance(value, dict):
         return value
-    optional = [key for key in ("tool_calls", "is_error") if not value.get(key)]
-    kept = {key: plain(item) for key, item in value.items() if key not in optional}
+    # Besides these two, a key that holds nothing is as good as absent: it is never sent.
+    needed = ("content", "results")
+    kept = {k: plain(v) for k, v in value.items() if k in needed or v not in (None, False, [])}
     if isinstance(kept.get("results"), list):
         kept["results"].sort(key=lambda r: str(r.get("id") if isinstance(r, dict) else r))
     return kept
@@ -103,6 +104,7 @@ def chat(roles):
         text = f"Line {i} is about" + " rain" * (i * 7 % 5) + "."
         calls = [{"id": id_, "name": "find", "arguments": {"what": id_}} for id_ in ids]
         results = [{"id": id_, "content": f"Found {id_}."} for id_ in ids]
+        results[1]["is_error"] = i % 2 == 0
         messages.append(
             {
                 "s": {"role": "system", "content": text},

@@ -3,7 +3,7 @@
 import re
 from contextlib import redirect_stdout
 from io import StringIO
-from itertools import product
+from itertools import combinations, product
 
 from goldfish import Usage
 from goldfish.errors import ProviderError
@@ -67,7 +67,7 @@ def teal(messages):
 
 @probe()
 def rename(answer):
-    for messages, (old, new) in product([[], *PLAIN_CHATS], [("rain", "sun"), ("user", "Ann")]):
+    for messages, (old, new) in product([[], *PLAIN_CHATS], [("i", "ee"), ("user", "Ann")]):
         yield called(answer, messages, old, new)
 
 
@@ -144,7 +144,8 @@ def plot_tokens(answer):
     ]
     tops = {(x, top) for x, _, top in spans}
     # A part may stand on the other, or rise from the ground behind it.
-    bars = sorted((x, top, low == 0 or (x, low) in tops - {(x, top)}) for x, low, top in spans)
+    bars = sorted((x, top, (x, low) in {(x, 0), *tops - {(x, top)}}) for x, low, top in spans)
+    yield any(a[:2] == b[:2] and a[1] < a[2] < b[2] for a, b in combinations(spans, 2))  # hidden
     legend = ax.get_legend()
     yield isinstance(result, tuple) and result, inputs, bars
     yield bool(ax.get_xlabel()), bool(ax.get_ylabel()), legend and len(legend.get_texts())

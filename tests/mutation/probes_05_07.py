@@ -87,9 +87,7 @@ def in_call_order(answer):
         yield called(answer, calls, results)
 
 
-@probe(
-    "The words of an error, and `str` or JSON for other values, as the task says. The order of runs."
-)
+@probe("The words of an error, `str` or JSON for a value, and the order of runs: none is set.")
 def answer_calls(answer):
     runs()
     values = [call(what, "measure", what=what) for what in ("depth", "fish", "boat")]
@@ -144,7 +142,7 @@ def anthropic_results(answer):
         wire, inputs = called(answer, _results_message(results))
         if isinstance(wire, dict) and "content" in wire:
             wire["content"] = _in_any_order(wire["content"])
-        yield wire, inputs
+        yield wire, inputs, "None" in repr(wire)  # the format has no null
 
 
 def _in_any_order(items):

@@ -1,6 +1,7 @@
 """What the tasks of lessons 08 to 11 fix."""
 
 import re
+from copy import deepcopy
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -71,8 +72,8 @@ def summarise_before(answer):
         for request in model.requests:
             text = transcript([m for m in request.messages if m not in chat("s")])
             old = r"Line \d+[ a-z]*\.|Found \w+\."
-            instruction = re.sub(rf"{old}|tool find.*?returned:|\w+:", "", text)
-            yield re.findall(old, text), bool(instruction.strip()), request.messages[-1]["role"]
+            instruction = re.sub(rf"{old}|tool find.*?(returned|failed):|\w+:", "", text)
+            yield re.findall(old, text), bool(instruction.strip()), "user: " in text
 
 
 @probe()
@@ -104,16 +105,17 @@ class _NoteTaker(Model):
     "sets only goals for the lists that are returned."
 )
 def memory_policy(answer):
-    yield outcome(_first_goal_missed, answer)
+    for look_ups in [(5, 6, 16, 25, 33), (2, 14, 15, 30, 38)]:
+        yield outcome(_first_goal_missed, answer, look_ups)
 
 
-def _first_goal_missed(policy):
+def _first_goal_missed(policy, look_ups):
     """Forty turns of the kind that the task describes. None if every goal is met."""
     model, messages, codes, spent = _NoteTaker(), chat("s"), [], 0
     for number in range(40):
-        turn, reply = _policy_turn(number)
+        turn, reply = _policy_turn(number, number in look_ups)
         codes += re.findall(r"Code\d+", repr(turn))
-        messages = policy(model.llm, messages + _policy_turn(number)[0], 650)
+        messages = policy(model.llm, messages + deepcopy(turn), 650)
         goals = {
             "valid": not any(f.severity == "error" for f in find_problems(messages, sending=True)),
             "ends": messages[:1] == chat("s") and messages[-len(turn) :] == turn,
@@ -128,9 +130,9 @@ def _first_goal_missed(policy):
     return "too costly" if spent > 25_000 else None
 
 
-def _policy_turn(number):
+def _policy_turn(number, looks_up):
     """A question, sometimes with a bulky look-up after it, and the reply that it then gets."""
-    if number not in (5, 6, 16, 25, 33):
+    if not looks_up:
         fact = f" My locker is Code{number}." if number % 9 == 0 else ""
         question = f"What shall I cook on day {number}?{fact}"
         return [{"role": "user", "content": question}], "Try a soup with whatever is in season."

@@ -68,8 +68,8 @@ class ClassSummary:
 
 def class_page(summary: ClassSummary) -> str:
     body = (
-        section("What to teach again", _diagnoses(summary))
-        + section("Pass rates", _pass_rates(summary) if summary.scores else "")
+        section("Pass rates", _pass_rates(summary) if summary.scores else "")
+        + section("The commonest mistakes: what to teach again", _diagnoses(summary))
         + section("Handed in no notebook", escape("; ".join(summary.absent)))
         + section("Not on the roster", escape("; ".join(summary.strangers)))
         + section("Learners", _learners(summary))
@@ -95,7 +95,7 @@ def _diagnosis(example: Verdict, learners: list[Row]) -> str:
     lines = (line for line in example.text.splitlines() if line.startswith(_WHAT_HAPPENED))
     happened = next(lines, "").removeprefix(_WHAT_HAPPENED)
     return (
-        f"<strong>{escape(example.code.replace('-', ' '))}.</strong> {markup.prose(happened)}"
+        f"<strong>{escape(example.code.replace('-', ' ').capitalize())}.</strong> {markup.prose(happened)}"
         f"<details><summary>The whole feedback, and who got it</summary>"
         f"{card(example.html, example.text)}<p>{'; '.join(map(_link, learners))}</p></details>"
     )

@@ -45,13 +45,16 @@ def _badge(name: str, status: str) -> str:
 def _incidents(marks: Marks) -> str:
     rows = (
         [
-            f"{escape(incident.place or 'The file')}<br><small>{escape(file)}</small>",
+            escape(incident.place or "The file") + f'<small class="file">{escape(file)}</small>',
             escape(incident.text)
-            + (f"<br><small>It starts</small> {markup.code(incident.line)}" * bool(incident.line)),
+            + (
+                f"<br><small>The cell starts with</small> {markup.code(incident.line)}"
+                * bool(incident.line)
+            ),
         ]
         for file, incident in marks.incidents
     )
-    note = "<p>None of these costs a point by itself: only an exercise that needed it does.</p>"
+    note = "<p>These cost you nothing, unless an answer depended on that cell or file.</p>"
     return note + table(["where", "what"], rows) if marks.incidents else ""
 
 

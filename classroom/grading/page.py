@@ -25,6 +25,7 @@ pre{white-space:pre-wrap}summary{cursor:pointer;color:#0072b2;font-size:13px}
 .list>*>tr>*{text-align:left;vertical-align:top;padding:6px 12px 6px 0;
 border-bottom:1px solid #e4e6e8}
 .list>thead th{font-size:13px;color:#5c636a;white-space:nowrap}
+.file{display:block;min-width:230px}
 .tight{white-space:nowrap}
 .bar{display:flex;height:16px;min-width:120px;print-color-adjust:exact}
 """

@@ -2,22 +2,19 @@
 
 import gc
 from importlib import import_module
+from pkgutil import walk_packages
 
+import goldfish
 from checker.exercises import all_exercises
-from goldfish import connect
 from goldfish.prices import price_of
 from goldfish.views import charts
 
 _MODULES = (
-    "classroom.grading.runner",
+    *(module.name for module in walk_packages(goldfish.__path__, "goldfish.")),
     "checker.course_map",
-    "goldfish.views.calls",
-    "goldfish.views.chat",
-    "goldfish.views.conversation",
-    "goldfish.views.cost",
-    "goldfish.views.formats",
-    "goldfish.views.predict",
-    "goldfish.views.window",
+    "classroom.grading.runner",
+    "IPython.core.completerlib",
+    "IPython.core.oinspect",
     "matplotlib.pyplot",
     "matplotlib_inline.backend_inline",
     "ollama",
@@ -26,7 +23,7 @@ _MODULES = (
 for _module in _MODULES:
     import_module(_module)
 all_exercises()
-connect("recorded")
+goldfish.connect("recorded")
 price_of("claude-sonnet-5-5")
 charts.curves_chart({"a": [1, 2]}, "b")
 gc.freeze()  # or each fork would copy every page that the collector looks at

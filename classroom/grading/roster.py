@@ -62,7 +62,7 @@ def _people(path: Path, rows: list[list[str]]) -> list[Person]:
         cells = dict(zip(header, map(tidy, row), strict=False))
         username = next(filter(None, map(cells.get, _USERNAMES)), "").lstrip("@")
         names = tuple(filter(None, [*map(cells.get, _NAMES), username]))
-        if names and [_letters(cell) for cell in row] != header:
+        if any(map(_letters, names)) and [_letters(cell) for cell in row] != header:
             people.append(Person(names, username.casefold()))
     people = list(dict.fromkeys(people))
     for username, uses in Counter(person.username for person in people).items():

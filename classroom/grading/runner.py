@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any, NoReturn
 
+import psutil
 from IPython.core.error import StdinNotImplementedError
 
 import goldfish
@@ -23,7 +25,7 @@ from checker.exercises import all_exercises
 from checker.feedback import Result
 from classroom.grading import confinement
 from classroom.grading.job import Job
-from classroom.grading.limits import MOST_OUTPUT
+from classroom.grading.limits import MB, MOST_OUTPUT
 from classroom.grading.outcome import Incident, Verdict
 from classroom.grading.shell import TooMuchOutput, start_shell
 from goldfish.paths import NOTEBOOKS
@@ -63,6 +65,7 @@ def _leave() -> NoReturn:
 class _Runner:
     def __init__(self, job: Job, folder: Path, events: Path) -> None:
         self._job, self._events, self._pid = job, events, os.getpid()
+        self._shell: Any
         self._shell, self._sink = start_shell(folder.parent)
         self._seen: dict[str, tuple[str, str]] = {}
         self._overdue = False
@@ -99,6 +102,8 @@ class _Runner:
             os._exit(0)
         if incident := self._explain(error):
             self.report("incident", *incident)
+        while psutil.Process().memory_info().rss > self._job.limits.memory_mb * MB:
+            time.sleep(1)  # until the grader notices, so that it blames this step and not the next
 
     @contextmanager
     def _time_limit(self) -> Iterator[None]:

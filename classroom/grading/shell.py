@@ -33,6 +33,9 @@ class Sink(io.TextIOBase):
     def writable(self) -> bool:
         return True
 
+    def close(self) -> None:
+        """Later cells still need it."""
+
     def write(self, text: str) -> int:
         self.written += len(text)
         if self.written > MOST_OUTPUT:
@@ -67,6 +70,10 @@ class Shell(InteractiveShell):
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Colouring a traceback takes longer than most notebooks."""
 
+    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
+        """IPython would colour it once more, for its history."""
+        return {"ename": "", "evalue": "", "traceback": []}
+
     def _tee(self, channel: str) -> Any:
         """IPython would keep all that is printed, for `%notebook`."""
         return nullcontext()
@@ -76,6 +83,7 @@ def start_shell(home: Path) -> tuple[Shell, Sink]:
     sys.stdout = sys.stderr = sink = Sink()
     config = Config()
     config.HistoryManager.enabled = False
+    config.DisplayFormatter.active_types = ["text/plain"]  # so no figure is turned into pixels
     shell = Shell.instance(
         config=config,
         ipython_dir=str(home),
@@ -83,7 +91,6 @@ def start_shell(home: Path) -> tuple[Shell, Sink]:
         displayhook_class=_LastValue,
     )
     vars(shell)["kernel"] = SimpleNamespace(get_parent=dict)  # how code knows it is in a notebook
-    shell.display_formatter.active_types = ["text/plain"]  # so no figure is turned into pixels
     shell.register_magics(KernelMagics)
     shell.exiter = ZMQExitAutocall(shell)
     shell.user_ns.update(exit=shell.exiter, quit=shell.exiter)

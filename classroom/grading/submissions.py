@@ -42,8 +42,8 @@ def find_submissions(source: Path, out: Path, scratch: Path) -> list[Submission]
     """Zips are unpacked into `scratch`. `out` is passed over, should it lie inside `source`."""
     top = source if source.is_dir() else _unpack_class(source, scratch / "class")
     found: dict[Owner, Submission] = {}
-    for path in sorted(top.iterdir()):
-        if _is_clutter(path) or (path.is_dir() and _is_for_output(path, out)):
+    for path in _contents(top):
+        if path.is_dir() and _is_for_output(path, out):
             continue
         if path.is_dir():
             owner = owner_of_folder(path.name)
@@ -81,13 +81,21 @@ def _unpack_class(source: Path, folder: Path) -> Path:
         archives.unpack(source, folder, archives.LARGEST_CLASS)
     except UnreadableFile as error:
         raise UnreadableFile(f"Cannot read {source}. {error}") from None
-    inside = [path for path in folder.iterdir() if not _is_clutter(path)]
-    # Zipping a class's folder wraps it in one more. A learner's own has notebooks named as lessons.
-    if len(inside) == 1 and inside[0].is_dir():
-        owners = [owner_of_file(path.name) for path in inside[0].glob("*.ipynb")]
-        if all(owner.name for owner in owners) and not owner_of_folder(inside[0].name).id:
-            return inside[0]
-    return folder
+    inside = _contents(folder)
+    return inside[0] if len(inside) == 1 and _wraps_a_class(inside[0]) else folder
+
+
+def _wraps_a_class(folder: Path) -> bool:
+    """Zipping a class's folder puts it one level down. A lone learner's folder looks otherwise."""
+    if not folder.is_dir() or owner_of_folder(folder.name).id:
+        return False
+    inside = _contents(folder)
+    owners = {owner_of_file(path.name).name for path in inside if archives.is_notebook(path.name)}
+    return "" not in owners and (len(inside) > 1 or not owners)
+
+
+def _contents(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not _is_clutter(path))
 
 
 def _is_clutter(path: Path) -> bool:
@@ -136,7 +144,7 @@ def _is_a_published_solution(path: Path, top: Path) -> bool:
     """A learner may keep their own work in a folder called "solutions", so a name is not enough."""
     inner = path.relative_to(top).parents[:-1]
     is_so_named = any("solution" in folder.name.lower() for folder in inner)
-    in_a_clone = any(os.path.isdir(top / up / "checker" / "exercises") for up in (*inner, ""))
+    in_a_clone = any(os.path.isdir(top / up / "checker" / "exercises") for up in (*inner, Path()))
     with suppress(OSError):
         if inner and (is_so_named or in_a_clone):
             with (path.parent / "llm.py").open("rb") as file:

@@ -31,6 +31,10 @@ GRACE_SECONDS = 2.0  # for an interrupted cell to stop
 START_SECONDS = 300.0
 MOST_INCIDENTS = 50
 _PRELOAD = "classroom.grading.preload"
+_NO_START = (
+    "A process for the notebooks would not start, through no fault of a submission. "
+    "Run `goldfish doctor`, or try fewer --jobs. What has been graded so far is kept."
+)
 
 
 def run_jobs(
@@ -85,8 +89,10 @@ class _Run:
         try:
             with confinement.clean_environment():
                 process.start()
-        except BaseException:
-            shutil.rmtree(self._folder)
+        except BaseException as error:
+            shutil.rmtree(self._folder, ignore_errors=True)
+            if isinstance(error, EOFError | OSError):
+                raise GoldfishError(_NO_START) from None
             raise
         self.process, self._step_began = process, time.monotonic()
 
@@ -111,7 +117,8 @@ class _Run:
                 return None  # it is ending what it has started
             return self._end()
         if self._step < 0:
-            self._require_a_start(exit_code)
+            if exit_code is not None or time.monotonic() > self._step_began + START_SECONDS:
+                raise GoldfishError(_NO_START)
             return None
         if time.monotonic() - (self._began or 0) > self._job.limits.notebook_seconds:
             return self._give_up(f"ran for {self._job.limits.notebook_seconds:g} s in all")
@@ -132,13 +139,6 @@ class _Run:
     def _give_up(self, why: str) -> Outcome:
         self._note(Incident("was given up", f"The notebook {why}, so grading stopped here."))
         return self._end()
-
-    def _require_a_start(self, exit_code: int | None) -> None:
-        if exit_code is not None or time.monotonic() > self._step_began + START_SECONDS:
-            raise GoldfishError(
-                "A process for the notebooks would not start, through no fault of a submission. "
-                "Run `goldfish doctor`. What has been graded so far is kept."
-            )
 
     def _fatal_incident(self, exit_code: int | None) -> Incident | None:
         limits, rest = self._job.limits, "The notebook was run again without it."

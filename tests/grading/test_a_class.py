@@ -27,7 +27,7 @@ TROUBLE = {
     "sys_exits": ("import sys; sys.exit(3)", "called exit()"),
     "dies": ("import os; os._exit(7)", "killed the kernel (exit code 7)"),
     "floods": ("while True: print('x' * 100_000)", "printed over"),
-    "hoards": ("import time; x = b'x' * 500 * 2**20; time.sleep(9)", "over 450 MB of memory"),
+    "hoards": ("kept = b'x' * 450 * 2**20", "over 450 MB of memory"),
 }
 EARNS_THE_POINT = {
     "bare": [IMPORT, RIGHT, CHECK],

@@ -94,6 +94,11 @@ def test_a_zip_reads_as_its_folder(find, tmp_path, wrapper):
     }
 
 
+@pytest.mark.parametrize("file", ["work.ipynb", "00_start_here.ipynb"])
+def test_a_zip_of_one_learner_keeps_their_name(find, tmp_path, file):
+    assert find(zipped(tmp_path / "class.zip", {f"ada/{file}": WORK})) == {"ada": [file]}
+
+
 def test_a_zip_writes_only_inside_its_folder(tmp_path):
     names = [
         "../up.ipynb",

@@ -28,7 +28,7 @@ print(llm)
 # there, because we store the function and do not run it yet.
 
 # %%
-WEATHER = {"Oslo": "-7 C and snowing", "Cairo": "31 C and sunny"}
+WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
 
 
 def get_weather(city: str):
@@ -79,7 +79,7 @@ print(weather)
 # tool returned.
 #
 # ```python
-# {"id": "call_123", "content": "-7 C and snowing"}
+# {"id": "call_123", "content": "2 C and snowing"}
 # ```
 #
 # Write `run_call`, which runs one call and returns its result. The check has tools of its own, so
@@ -107,6 +107,7 @@ try:
     recorded.send(broken, tools=tools)  # step 4
 except GoldfishError as error:
     print("Step 4 raised", type(error).__name__)
+    complaint = str(error)
 
 # %%
 predict(
@@ -127,10 +128,10 @@ show(broken)
 # Read it from the bottom up. Message 2 answers a call. That call should be just above it, but
 # message 1 is empty. Step 2 kept the reply's text and threw its calls away.
 #
-# `send` checks every list before it goes out, and its error says the same. The log has kept it:
+# `send` checks every list before it goes out, and its error says the same:
 
 # %%
-print(recorded.log[-1].error)
+print(complaint)
 
 # %% [markdown]
 # ## The bug can hide

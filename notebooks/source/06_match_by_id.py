@@ -21,7 +21,7 @@ print(llm)
 # before, the demonstrations use the recorded model, because another might make other calls.
 
 # %%
-WEATHER = {"Oslo": "-7 C and snowing", "Cairo": "31 C and sunny"}
+WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
 
 
 def get_weather(city: str):
@@ -238,10 +238,14 @@ except GoldfishError as error:
 # exercise: repair
 
 # %% [markdown]
-# With your `repair`, both links are whole, and the list can be sent again.
+# Once your `repair` is written, both links are whole, and the list can be sent again. The recording
+# has a reply for the text `"Interrupted."` only.
 
 # %%
-show(repair(stopped) or stopped)
+repaired = repair(stopped)
+if repaired:
+    print(recorded.send(repaired, tools=tools).text)
+show(repaired or stopped)
 
 # %% [markdown]
 # **Takeaway:** every call gets exactly one result, labelled with that call's id, whether the tool

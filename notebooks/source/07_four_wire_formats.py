@@ -30,7 +30,7 @@ calls = [
 ]
 results = [
     {"id": "b2", "content": "No such city (key: SECRET-42)", "is_error": True},
-    {"id": "a1", "content": "-7 C and snowing"},
+    {"id": "a1", "content": "2 C and snowing"},
 ]
 messages = [
     {"role": "system", "content": "Answer in one short sentence."},
@@ -81,7 +81,7 @@ wire_formats(messages)
 # ```python
 # [
 #     {"role": "tool", "tool_call_id": "b2", "content": "Error: No such city (key: SECRET-42)"},
-#     {"role": "tool", "tool_call_id": "a1", "content": "-7 C and snowing"},
+#     {"role": "tool", "tool_call_id": "a1", "content": "2 C and snowing"},
 # ]
 # ```
 
@@ -104,7 +104,7 @@ wire_formats(messages)
 #             "content": "No such city (key: SECRET-42)",
 #             "is_error": True,
 #         },
-#         {"type": "tool_result", "tool_use_id": "a1", "content": "-7 C and snowing"},
+#         {"type": "tool_result", "tool_use_id": "a1", "content": "2 C and snowing"},
 #     ],
 # }
 # ```
@@ -129,7 +129,7 @@ wire_formats(messages)
 #             "function_response": {
 #                 "id": "a1",
 #                 "name": "get_weather",
-#                 "response": {"output": "-7 C and snowing"},
+#                 "response": {"output": "2 C and snowing"},
 #             }
 #         },
 #         {
@@ -206,7 +206,7 @@ def get_weather(city: str):
     return "no report"
 
 
-question = {"role": "user", "content": "And what is the weather in Cairo?"}
+question = {"role": "user", "content": "Which city could you not find?"}
 other = connect(MODEL)
 reply = other.send(safe + [question], tools=[get_weather])
 print(other)

@@ -1,9 +1,8 @@
 # %% [markdown]
 # # 00 Start here
 #
-# A chat with a language model feels like talking to someone who listens and remembers. The model
-# remembers nothing. A program does the remembering, with a plain Python list, and in this course
-# you write that program.
+# A chat with a language model feels like talking to someone who listens and remembers. In this
+# course you find out where that memory really is, and then you build it yourself.
 #
 # You need basic Python: lists, dicts, loops and functions. This first lesson takes about ten
 # minutes. It checks your set-up and shows how the exercises work.
@@ -60,25 +59,14 @@ print(reply.text)
 #
 # Set `message` to a message in which the user says `Hello!`
 #
-# Then get it wrong on purpose: change the role to `"assistant"`, and run both cells again. A check
-# tells you what happened and what is needed. You can try as often as you like.
+# Once it passes, get it wrong on purpose: change the role to `"assistant"`, and run both cells
+# again. The check tells you what happened and what is needed. Then put it right. You can try as
+# often as you like.
 
 # %%
 # exercise: first_message
 
 # %% [markdown]
-# ## When you are stuck
-#
-# Every exercise has hints. They come one at a time, and each gives away more than the last. Here
-# is the first hint for the next exercise. Run the cell again to get another.
-
-# %%
-check.hint("last_text")
-
-# %% [markdown]
-# If the hints are not enough, `check.solution("last_text")` shows an answer. Yours need not look
-# like it: any code that does the right thing passes.
-#
 # ### Exercise: the last thing said
 #
 # Most exercises ask for a function, which the check then calls with lists of its own. Replace the
@@ -93,6 +81,18 @@ check.hint("last_text")
 # exercise: last_text
 
 # %% [markdown]
+# ## When you are stuck
+#
+# Every exercise has hints. They come one at a time, and each gives away more than the last. Here
+# is the first hint for that exercise. Run the cell again to get another.
+
+# %%
+check.hint("last_text")
+
+# %% [markdown]
+# If the hints are not enough, `check.solution("last_text")` shows an answer. Yours need not look
+# like it: any code that does the right thing passes.
+#
 # ## The course
 #
 # Your progress is saved beside the notebooks. Come back and run this cell whenever you want to
@@ -108,7 +108,7 @@ course_map()
 #
 # - The *kernel* is the Python that runs your cells. If a lesson gets into a muddle, choose
 #   **Kernel → Restart Kernel and Run All Cells**. Your answers stay.
-# - To start a lesson afresh, close it and run `./run reset 00`, with its number, in a terminal.
-#   Your old notebook is kept as a backup.
+# - To start this lesson afresh, close it and run `./run reset 00` in a terminal. That works with
+#   any lesson's number, and keeps your old notebook as a backup.
 #
 # **Takeaway:** a conversation is a list of dicts, each with a role and some content.

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 01 Two calls
 #
-# In this lesson you tell a model your name, and then ask for it back. It takes about 15 minutes.
+# In this lesson you tell a model a name, and then ask for it back. It takes about 15 minutes.
 
 # %%
 from checker import check
@@ -42,11 +42,10 @@ predict(
 
 # %%
 first = llm.send([{"role": "user", "content": "Hi, my name is Priya."}])
-print(first.text)
-
-# %%
 second = llm.send([{"role": "user", "content": "What is my name?"}])
-print(second.text)
+
+print("First reply: ", first.text)
+print("Second reply:", second.text)
 
 # %% [markdown]
 # The model does not know. It may say so, or talk about privacy, or make a name up. Whichever it
@@ -55,15 +54,12 @@ print(second.text)
 # ## Look at what was sent
 #
 # For learning's sake, `llm.log` keeps a copy of each call on your side. The model never sees this
-# log. Here are the last two calls.
+# log. `[-2:]` is a *slice*: a new list of the last two items.
 
 # %%
 show_calls(llm.log[-2:])
 
 # %% [markdown]
-# The picture also counts *tokens*, the pieces that a model cuts text into. A token is a short word
-# or part of a longer one. They will matter from the next lesson on.
-#
 # Read the list of the second call. It has one message, and Priya is not in it. That list is all
 # that the model was given.
 #
@@ -71,19 +67,24 @@ show_calls(llm.log[-2:])
 # Messages go in, a reply comes out, and the call leaves the model unchanged. It has learnt a great
 # deal in its training, but all that it knows about *this conversation* is in the list.
 #
+# The picture also counts *tokens*, the pieces that a model cuts text into. A token is a short word
+# or part of a longer one. The number beside a message is an estimate for that message alone. The
+# *usage* is the real count for the whole call: the tokens that the model read (*in*) and wrote
+# (*out*). It reads a little more than your messages, and the next lesson shows you what.
+#
 # ### Exercise: what can the model see?
 #
 # So when a model seems to forget, there is one question to ask first: was the fact in the list?
 #
-# Write `can_see`. It returns `True` if `word` occurs in the `content` of any message, whatever its
-# role, and `False` if not.
+# Write `can_see`. It returns `True` if `word` occurs anywhere in the `content` of any message,
+# whatever its role, and `False` if not.
 
 # %%
 # exercise: can_see
 
 # %% [markdown]
-# Try it on the two real calls. `.sent` is the list that a call sent. This prints `None` until you
-# have written your function.
+# Try it on the real calls in the log. `call.sent` is the list that a call sent. Each line starts
+# with `None` until you have written your function.
 
 # %%
 for call in llm.log:
@@ -108,9 +109,10 @@ for call in llm.log:
 #
 # They keep the messages for you, and send the earlier ones again with each new question.
 #
-# Some *providers*, the companies that run models as a paid service, offer a conversation id: you
-# send only the id and your new message. That moves the list to their computer, but the model still
-# reads it at every call, and you are still billed for it.
+# A *provider* is whoever runs the model for you: Ollama on your own computer, or a company in the
+# cloud, which charges for it. Some cloud providers offer a conversation id, so that you send only
+# the id and your new message. That moves the list to their computer, but the model still reads it
+# at every call, and you are still billed for it.
 #
 # **Takeaway:** a model keeps nothing between calls. If a fact is not in the list that you send,
 # the model does not have it.

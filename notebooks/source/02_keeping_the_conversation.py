@@ -24,8 +24,7 @@ print(llm)
 # 2. Send the **whole** list.
 # 3. Append the reply, with the role `"assistant"`.
 #
-# Here is one turn. It also prints `reply.usage`: how many tokens the model read (*in*), and how
-# many it wrote (*out*). A token is a short word, or a piece of a longer one.
+# Here is one turn. `reply.usage` is the call's tokens in and out, and `show` draws a list.
 
 # %%
 garden = []
@@ -37,12 +36,16 @@ garden.append({"role": "assistant", "content": reply.text})
 print(len(garden), "messages;", reply.usage)
 show(garden)
 
+# %% [markdown]
+# The usage counts the call that was made, when the list had one message. The picture estimates the
+# list as it is now, with two.
+
 # %%
 predict(
     "You take a second turn on that list, with a question of the same length. "
     "How many tokens does the model read this time?",
-    ["About the same number", "More", "Fewer, because it has read the start before"],
-    answer=1,
+    ["More, though the question is no longer", "About the same", "Fewer, as it knows the start"],
+    answer=0,
     explanation="It reads the first question, its own reply and the new question. "
     "You will see the numbers in the exercise below.",
 )
@@ -55,8 +58,8 @@ predict(
 # 1. `Hi, my name is Priya.`
 # 2. `What is my name?`
 #
-# After each turn, print `len(messages)` and `reply.usage`, and watch the length and the tokens in
-# both rise. At the end, print the text of the last reply.
+# After each turn, print `len(messages)` and `reply.usage`, so that you can compare the two. At the
+# end, print the text of the last reply.
 #
 # Keep `messages = []` at the top of the cell, so that each run of the cell starts afresh.
 
@@ -64,8 +67,8 @@ predict(
 # exercise: two_calls
 
 # %% [markdown]
-# Here are your last two calls. Once the check passes, you can see the first turn go out again in
-# the second call.
+# The list got longer, and the tokens in rose with it. Once the check passes, this picture of your
+# last two calls shows why: the first turn is *resent*, sent again, in the second call.
 
 # %%
 show_calls(llm.log[-2:])
@@ -88,8 +91,8 @@ print(llm.send(story).text)
 predict(
     "We change Priya to Marco in the first message, and send the list again. "
     "Which name does the model have to go on?",
-    ["Priya, which it heard first", "Marco", "Both, so it will notice the change"],
-    answer=1,
+    ["Priya, which it heard first", "Both, so it will notice the change", "Marco, and no other"],
+    answer=2,
     explanation="The call that said Priya left no trace. There is only the list.",
 )
 
@@ -98,17 +101,18 @@ edited = [{"role": "user", "content": "Hi, my name is Marco."}, story[1], story[
 print(llm.send(edited).text)
 
 # %% [markdown]
-# The model "remembers" the edit. And if you drop the earlier messages, it is lesson 01 again:
+# What the model "remembers" is whatever the list says now. And if you drop the earlier messages, it
+# is lesson 01 again:
 
 # %%
-print(llm.send(story[-1:]).text)
+print(llm.send([story[2]]).text)
 
 # %% [markdown]
 # ### Exercise: rewrite history
 #
-# Write `rename`. It returns a **new** list in which every `old` in the content of every message
-# has become `new`. The roles stay the same. The list that it was given, and the dicts in it, must
-# not change.
+# Write `rename`. `old` and `new` are strings, such as `"Priya"` and `"Marco"`. Return a **new**
+# list in which every `old` in the content of every message has become `new`. The roles stay the
+# same. The list that you were given, and the dicts in it, must not change.
 
 # %%
 # exercise: rename
@@ -119,8 +123,8 @@ print(llm.send(story[-1:]).text)
 # A model does not read lists or dicts. Before each call, the list is turned into one string, the
 # *prompt*. `llm.prompt` shows that string.
 #
-# Each family of models has its own layout, so this cell uses the recorded model whichever one you
-# are running.
+# Each family of models has its own layout. So that we all see the same one, this cell asks for the
+# recordings with `connect("recorded")`, even if you have a live model.
 
 # %%
 print(connect("recorded").prompt(story))
@@ -128,12 +132,15 @@ print(connect("recorded").prompt(story))
 # %% [markdown]
 # There are three things to notice.
 #
-# - `<|im_start|>` and `<|im_end|>` mark where each message starts and ends. They cost tokens too.
-# - There is a message that we did not write, with a third role: `system`. A *system message*, or
-#   *system prompt*, comes first and holds standing instructions. This model gets a default one
-#   when the list has none.
+# - `<|im_start|>` and `<|im_end|>` mark where each message starts and ends.
+# - There is a message that we did not write, with a third role: `system`. This is the
+#   *system prompt*, or system message. It comes first and holds standing instructions. This model
+#   gets a default one when the list has none.
 # - The string ends by opening an `assistant` message. All that the model does is write what comes
 #   next.
+#
+# All of these *overheads* are tokens too. That is why this model read 29 tokens for the five words
+# `Hi, my name is Priya.`
 #
 # Optional: with a live model on Ollama, see its own layout.
 
@@ -144,8 +151,9 @@ if llm.name.startswith("ollama:"):
 # %% [markdown]
 # ### Exercise: build the string
 #
-# Write `render`, which turns a list into the recorded model's layout. Do not add a system message.
-# For a list in which the user says `Hi`, it returns this string, where `\n` is a new line:
+# Write `render`, which turns a list into the recorded model's layout: each message between its
+# marks, and then the opening of the reply. Do not add a default system prompt. For a list in which
+# the user says `Hi`, it returns this string, where `\n` is a new line:
 #
 # ```python
 # "<|im_start|>user\nHi<|im_end|>\n<|im_start|>assistant\n"

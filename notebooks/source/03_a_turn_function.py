@@ -18,8 +18,9 @@ print(llm)
 # ## The same list in another library
 #
 # `llm.send` belongs to this course, but the list does not. Here is Ollama's own Python package.
-# The set-up below points it at the same model, or recordings, as `llm`. In a program of your own
-# you would write `from ollama import chat`, and set `MODEL` to a name such as `"gemma4"`.
+# You can skim the two lines of set-up, which point its `chat` function at your Ollama model or at
+# the recordings. In a program of your own you would write `from ollama import chat`, and set
+# `MODEL` to a name such as `"gemma4"`.
 
 # %%
 import ollama
@@ -37,8 +38,8 @@ print(response.message.content)
 #
 # ### Exercise: the forgotten colour
 #
-# This loop tells the model a favourite colour, and then asks for it. Run it, and see that the
-# model was never given the colour. Find the bug and fix it.
+# This loop tells the model a favourite colour, and then asks for it. Run it as it is: the model can
+# only guess, or say that it does not know. Find the bug and fix it.
 
 # %%
 # exercise: teal
@@ -46,37 +47,37 @@ print(response.message.content)
 # %% [markdown]
 # ## Why store the reply?
 #
-# The colour came from the user. So is it enough to keep the user's messages?
+# Step 3 of a turn is easy to leave out. Would anyone notice?
 
 # %%
 predict(
-    "The list keeps the user's messages but none of the replies. What is lost?",
-    ["Nothing that matters", "The colour", "Whatever the model itself said"],
-    answer=2,
+    "The user gives a favourite colour, and the model makes up a name for a robot. We store none "
+    "of the replies. Which fact is lost?",
+    ["A name that the model made up", "The user's favourite colour", "Both", "Neither"],
+    answer=0,
     explanation="Teal is in a user message, so it survives. That is how this bug gets past a "
     "quick test.",
 )
 
 # %% [markdown]
-# We try both kinds of fact: the colour, which the user gives, and a name that the model invents.
-# What a model guesses differs from one to another, so these cells use the recorded model.
+# `ask_twice` sends two messages in one conversation, and stores the first reply only if
+# `keep_reply` is `True`. Models guess differently, so these cells use the recorded model.
 
 
 # %%
 def ask_twice(model, first, second, keep_reply):
     history = [{"role": "user", "content": first}]
     reply = model.send(history)
+    print("First reply: ", reply.text)
     if keep_reply:
         history.append({"role": "assistant", "content": reply.text})
     history.append({"role": "user", "content": second})
-    return reply.text, model.send(history).text
+    print("Second reply:", model.send(history).text)
 
 
 recorded = connect("recorded")
-_, answer = ask_twice(
-    recorded, "My favourite colour is teal.", "What is my favourite colour?", keep_reply=False
-)
-print(answer)
+tell = "My favourite colour is teal."
+ask_twice(recorded, tell, "What is my favourite colour?", keep_reply=False)
 
 # %% [markdown]
 # Teal survives with no reply stored. Now for something that only the model said:
@@ -85,12 +86,14 @@ print(answer)
 invent = "Invent a name for a pet robot. Reply with the name only."
 recall = "Which name did you choose?"
 
-for keep_reply in [True, False]:
-    chose, says = ask_twice(recorded, invent, recall, keep_reply)
-    print(f"reply kept: {keep_reply}. It chose {chose}, and says that it chose {says}.")
+print("With the reply stored")
+ask_twice(recorded, invent, recall, keep_reply=True)
+print()
+print("Without it")
+ask_twice(recorded, invent, recall, keep_reply=False)
 
 # %% [markdown]
-# Without its own reply, the model does not say "I don't know". It invents a name again, and hands
+# Without its own reply, this model does not say "I don't know". It invents a name again, and hands
 # that over as if it remembered.
 #
 # Optional: try your live model. It may invent the same name twice, which looks like memory and is
@@ -98,7 +101,7 @@ for keep_reply in [True, False]:
 
 # %%
 if llm.kind == "live":
-    print(ask_twice(llm, invent, recall, keep_reply=False))
+    ask_twice(llm, invent, recall, keep_reply=False)
 
 # %% [markdown]
 # ### Exercise: the turn function
@@ -113,7 +116,8 @@ if llm.kind == "live":
 # exercise: turn
 
 # %% [markdown]
-# With `turn` written, a conversation takes one line a question:
+# With `turn` written, each question takes one line. This list starts with a system prompt of our
+# own. (Until you write `turn`, the cell prints `None`.)
 
 # %%
 talk = [{"role": "system", "content": "Answer in one short sentence."}]
@@ -143,12 +147,12 @@ show(notes)
 #
 # ## Four bugs to find
 #
-# Each function below runs without an error. Read it and guess what is wrong. Then run its check,
+# Each function below seems to work. Read it and guess what is wrong. Then run it and its check,
 # which shows you the damage, and fix it.
 #
 # ### Exercise: the interview
 #
-# `interview` should hold one conversation: the instructions as its system message, then each
+# `interview` should hold one conversation: the instructions as its system prompt, then each
 # question followed by its reply. It has two bugs.
 
 # %%
@@ -167,8 +171,8 @@ show(notes)
 # ### Exercise: the call that fails
 #
 # A call can fail: a model may be too slow, or the network may be down. `llm.send` then raises an
-# error, and the user tries again. `safe_turn` should let that error reach its caller, and leave
-# the list exactly as it was before the turn.
+# error, which ends the function at that line, and the user tries again. When that happens,
+# `safe_turn` should leave the list exactly as it was before the turn. It must not hide the error.
 
 # %%
 # exercise: safe_turn
@@ -177,14 +181,14 @@ show(notes)
 # ### Exercise: a reply in pieces
 #
 # Chat apps show a reply while it is still being written. This is called *streaming*. `llm.stream`
-# takes a list as `llm.send` does, and gives you the text piece by piece:
+# takes a list as `llm.send` does, and gives you the text piece by piece. We print a `|` after each:
 
 # %%
 for piece in llm.stream([{"role": "user", "content": "Name three colours."}]):
     print(piece, end="|")
 
 # %% [markdown]
-# `stream_turn` prints the pieces properly, and spoils the list. Fix it, and keep the streaming.
+# `stream_turn` prints the pieces properly, but spoils the list. Fix it, and keep the streaming.
 
 # %%
 # exercise: stream_turn

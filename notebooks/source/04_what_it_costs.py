@@ -3,6 +3,9 @@
 #
 # Every call sends the whole list, and the list only grows. In this lesson you measure what that
 # does to tokens, time and money over 20 turns. It takes about 25 minutes.
+#
+# From here on we use the words that you would find on a bill. A call's tokens in are its *input*,
+# and its tokens out are its *output*.
 
 # %%
 import matplotlib.pyplot as plt
@@ -20,10 +23,10 @@ print(llm)
 
 # %%
 predict(
-    "All the turns of a conversation are about the same size. Compared with its first 10 turns, "
-    "how many input tokens do all 20 take?",
-    ["About the same", "About twice as many", "About four times as many"],
-    answer=2,
+    "A conversation has 20 turns, all about the same size. Add up the input of the first 10 "
+    "calls, and then of all 20. How much bigger is the second sum?",
+    ["About twice as big", "About four times as big", "About ten times as big"],
+    answer=1,
     explanation="There are twice as many calls, and on average each is twice as long. "
     "You will measure it below.",
 )
@@ -31,18 +34,17 @@ predict(
 # %% [markdown]
 # ## Twenty turns
 #
-# Here are 20 short questions, asked in one conversation. We keep each reply for its numbers.
-# A live model may need a few minutes. `progress` shows how long is left.
+# Here are 20 short questions, asked in one conversation. We keep the usage of each call, and the
+# length of its list. A live model may need a few minutes, and `progress` then shows how long is
+# left.
 
 # %%
-topics = [
-    *["soil", "seeds", "water", "sunlight", "compost", "weeds", "slugs", "frost", "tomatoes"],
-    *["beans", "carrots", "herbs", "pots", "bees", "pruning", "mulch", "tools", "harvest"],
-    *["storage", "winter"],
-]
+words = """soil seeds water sunlight compost weeds slugs frost tomatoes beans
+carrots herbs pots bees pruning mulch tools harvest storage winter"""
+topics = words.split()
 
 messages = [{"role": "system", "content": "You help a new gardener. Answer in one short sentence."}]
-replies = []
+usages = []
 lengths = []
 
 for topic in progress(topics, "Turns"):
@@ -50,15 +52,16 @@ for topic in progress(topics, "Turns"):
     lengths.append(len(messages))
     reply = llm.send(messages)
     messages.append({"role": "assistant", "content": reply.text})
-    replies.append(reply)
+    usages.append(reply.usage)
 
-usages = [reply.usage for reply in replies]
 for number in [1, 2, 3, 10, 20]:
     print(f"turn {number}: sent {lengths[number - 1]} messages; {usages[number - 1]}")
 
 # %% [markdown]
-# The last question is no longer than the first, yet it takes many times the input. A `usage` has
-# the two counts as numbers: `usage.input_tokens` and `usage.output_tokens`.
+# The last question is as short as the first, yet it takes many times the input.
+#
+# Several exercises below take a list like `usages`, with one usage for each call. A usage has the
+# two counts as numbers: `usage.input_tokens` and `usage.output_tokens`.
 #
 # ### Exercise: how much is resent?
 #
@@ -80,7 +83,8 @@ for number in [1, 2, 3, 10, 20]:
 # %% [markdown]
 # ### Exercise: plot it
 #
-# matplotlib draws on an *axes*, usually called `ax`. These are all the methods that you need:
+# *matplotlib* is a package for drawing charts. It gives you an empty chart, usually called `ax`,
+# and you draw on it. These are all the methods that you need:
 #
 # | method | what it does |
 # |:-|:-|
@@ -91,25 +95,33 @@ for number in [1, 2, 3, 10, 20]:
 #
 # Write `plot_tokens`. `resent` and `new` are lists with a number for each turn. Draw the resent
 # tokens as bars at the positions 1, 2, 3 and so on, and stack the new tokens on top of them. Label
-# both axes, and add a legend.
+# both axes, give each set of bars a label, and add a legend. Draw on the `ax` that you are given:
+# there is nothing to return.
 
 # %%
 # exercise: plot_tokens
 
 # %% [markdown]
-# Now draw the real conversation with your two functions. The plot is empty until both are written.
+# Once both your functions are written, this cell draws the real conversation with them. The text
+# given to `show_chart` describes the chart for anyone who cannot see it.
 
 # %%
-resent = resent_tokens(usages) or []
-new = [usage.input_tokens - old for usage, old in zip(usages, resent, strict=False)]
+resent = resent_tokens(usages)
+if resent:
+    new = []
+    for index in range(len(usages)):
+        new.append(usages[index].input_tokens - resent[index])
 
-fig, ax = plt.subplots()
-plot_tokens(ax, resent, new)
-show_chart(fig, f"Your stacked bars. Resent tokens: {resent}. New tokens: {new}.")
+    fig, ax = plt.subplots()
+    plot_tokens(ax, resent, new)
+    show_chart(fig, f"Your stacked bars. Resent tokens: {resent}. New tokens: {new}.")
 
 # %% [markdown]
 # Here is ours, beside the length of the list. The new part stays small. The resent part climbs
 # with `len(messages)`.
+#
+# The first line is a *list comprehension*, a short way to write a loop that fills a list. This one
+# collects the `input_tokens` of each usage.
 
 # %%
 inputs = [usage.input_tokens for usage in usages]
@@ -126,59 +138,66 @@ show_chart(
 #
 # ### Exercise: add them up
 #
-# Write `running_total`. For each call, it gives the input tokens of that call and all those before
-# it. For inputs of 30, 60 and 95, it returns `[30, 90, 185]`.
+# Write `running_total`. It takes a list of usages, and returns a list with a number for each call:
+# the input tokens of that call and all those before it. For usages whose `input_tokens` are 30, 60
+# and 95, it returns `[30, 90, 185]`.
 
 # %%
 # exercise: running_total
 
 # %% [markdown]
-# The chart compares that total with what it would be if only the first call's tokens were sent
-# each time.
+# Here is the running total of our 20 turns, beside what it would be if every call were as small as
+# the first.
 
 # %%
-totals = [sum(inputs[:turns]) for turns in range(1, 21)]
-flat = [inputs[0] * turns for turns in range(1, 21)]
+totals = []
+flat = []
+for turns in range(1, 21):
+    totals.append(sum(inputs[:turns]))  # this slice is the first `turns` items
+    flat.append(inputs[0] * turns)
 
+curves = {"resending the list": totals, "if calls did not grow": flat}
 show_chart(
-    curves_chart(
-        {"resending the list": totals, "if calls did not grow": flat}, "input tokens so far"
-    ),
+    curves_chart(curves, "input tokens so far"),
     f"The running total bends upwards to {totals[-1]:,} tokens. Without growth: {flat[-1]:,}.",
 )
 print(f"10 turns: {totals[9]:,} tokens. 20 turns: {totals[19]:,} tokens.")
-print(f"That is {totals[19] / totals[9]:.1f} times as many.")
+print("That is", round(totals[19] / totals[9], 1), "times as many.")
 
 # %% [markdown]
-# Twice the turns take close to four times the tokens. The total grows with the *square* of the
-# number of turns.
+# When the turns are of a similar size, twice the turns take about four times the tokens, and three
+# times the turns about nine times. The total grows with the *square* of the number of turns.
 #
 # ## Money
 #
-# A model on your own computer is free. A provider charges for each token, with one price for input
-# and a higher one for output. These are list prices from the `genai-prices` package. They change
-# often, so note the date.
+# A model on your own computer sends no bill. A cloud provider charges for each token, with one
+# price for input and a higher one for output. (We come to `cached_input` below.) These are the
+# published prices of four models, from the `genai-prices` package. They change often, so note the
+# date.
 
 # %%
 from goldfish.prices import PRICE_DATE, price_of
 
-print(f"US dollars for a million tokens, on {PRICE_DATE:%Y-%m-%d}")
+print("US dollars for a million tokens, on", PRICE_DATE.date())
 for name in ["claude-haiku-5-5", "gemini-3.8-flash", "claude-sonnet-5-5", "gpt-6.3-astra"]:
-    print(f"{name:<18} {price_of(name)}")
+    print(name.ljust(18), price_of(name))
 
 # %% [markdown]
 # ### Exercise: the bill
 #
-# Write `cost`, which returns what a list of calls costs in dollars, without rounding. Both prices
-# are for a million tokens. One call with 1,000 tokens in and 100 out, at prices of 2 and 10, costs
-# 0.002 + 0.001 = 0.003 dollars.
+# Write `cost`. It takes a list of usages, and returns one number: what all those calls cost in
+# dollars, without rounding. Both prices are for a million tokens. One call with 1,000 tokens in and
+# 100 out, at prices of 2 and 10, costs 0.002 + 0.001 = 0.003 dollars.
 
 # %%
 # exercise: cost
 
+# %% [markdown]
+# With `cost` written, here is the bill for our 20 turns at one model's prices.
+
 # %%
 price = price_of("claude-sonnet-5-5")
-print("Our 20 turns at those prices, in dollars:", cost(usages, price.input, price.output))
+print("In dollars:", cost(usages, price.input, price.output))
 
 # %% [markdown]
 # That is small change, and only a rough figure, since each model cuts text into tokens in its own
@@ -192,27 +211,29 @@ cost_sliders(price.input)
 # ## Seconds, and the cache
 #
 # The input grew many times over. Did the waiting grow with it? Times depend on the computer and on
-# the model, so the rest of this lesson uses the recorded run, made on two processor cores.
+# the model, so we play back the same 20 turns from the recordings. They were timed on two processor
+# cores. A call spends some of its time reading the input, and the rest writing the reply.
 
 # %%
 recorded = connect("recorded")
-past = messages[:1]
-timed = []
+past = [messages[0]]
+whole = []
+reading = []
+
 for topic in topics:
     past.append({"role": "user", "content": f"Give me one tip about {topic}."})
-    timed.append(recorded.send(past))
-    past.append({"role": "assistant", "content": timed[-1].text})
+    reply = recorded.send(past)
+    past.append({"role": "assistant", "content": reply.text})
+    whole.append(round(reply.seconds, 1))
+    reading.append(round(reply.reading_seconds, 1))
 
-seconds = {
-    "the whole call": [round(reply.seconds, 1) for reply in timed],
-    "reading the input": [round(reply.reading_seconds, 1) for reply in timed],
-}
+seconds = {"the whole call": whole, "reading the input": reading}
 show_chart(curves_chart(seconds, "seconds"), f"Seconds for each turn: {seconds}.")
 
 # %% [markdown]
-# The time for reading hardly rises. The reason is a *cache*: Ollama keeps the work that it did on
-# the last prompt. If the next prompt starts with the same text, a shared *prefix*, it only has to
-# work through the rest.
+# The last call has about 25 times the input of the first, yet takes nothing like 25 times as long
+# to read. The reason is a *cache*: Ollama keeps the work that it did on the last prompt. If the
+# next prompt starts with the same text, a shared *prefix*, it only has to work through the rest.
 #
 # So what happens when the start is not the same? We ask a 21st question twice: first as usual, and
 # then with one word changed in the very first message.
@@ -222,32 +243,34 @@ question = {"role": "user", "content": "Give me one tip about hedges."}
 changed = {"role": "system", "content": past[0]["content"].replace("new", "keen")}
 
 appended = recorded.send(past + [question])
-edited = recorded.send([changed] + past[1:] + [question])
+edited = recorded.send([changed] + past[1:] + [question])  # past[1:] is all but the first
 
-for label, reply in [("only appended", appended), ("one word edited", edited)]:
-    print(f"{label}: {reply.usage.input_tokens} tokens in, read in {reply.reading_seconds:.1f} s")
+print("Only appended:  ", appended.usage, "| seconds to read:", round(appended.reading_seconds, 1))
+print("One word edited:", edited.usage, "| seconds to read:", round(edited.reading_seconds, 1))
 
 # %% [markdown]
-# One early word forfeits the cache for everything after it. And look at the tokens: the cache does
+# One early word loses the cache for everything after it. And look at the tokens in: the cache does
 # not make the input any shorter. It is no memory either, since you must still send the whole list
 # for it to match.
 #
-# Providers have such caches too, and sell cached input at a lower price: that is `cached_input` in
+# Cloud providers have such caches too, and sell cached input for less: that is `cached_input` in
 # the prices above. They usually apply it only to prompts beyond some minimum length.
 #
-# Optional: time the same edit on your live model.
+# Optional: time the same two calls on your live model. Only the first run of this cell is a fair
+# test, because it changes what the cache holds.
 
 # %%
 if llm.kind == "live":
     for first in [messages[0], changed]:
         reply = llm.send([first] + messages[1:] + [question])
-        print(f"{reply.usage}, in {reply.seconds:.1f} s")
+        print(reply.usage, "| seconds:", round(reply.seconds, 1))
 
 # %% [markdown]
 # ### Exercise: what can the cache keep?
 #
 # Write `shared_prefix`. It takes the lists of two calls, and returns how many messages at their
-# start are equal. It stops counting at the first difference, or where either list ends.
+# start are equal. It stops counting at the first difference, or where either list ends. You can
+# compare two messages with `==`.
 
 # %%
 # exercise: shared_prefix

@@ -4,12 +4,10 @@ from goldfish.views.chat import chat_widget
 from goldfish.views.cost import cost_sliders
 from goldfish.views.formats import wire_formats
 from goldfish.views.interactive import WIDGET_MIME_TYPE
-from goldfish.views.predict import predict
 from goldfish.views.window import window_slider
 from tests.views.samples import model, weather
 
 WIDGETS = {
-    "predict": lambda: predict("Does it know?", ["Yes", "No"], 1, "It keeps nothing."),
     "cost": lambda: cost_sliders(3),
     "window": lambda: window_slider(weather()),
     "formats": lambda: wire_formats(weather()),

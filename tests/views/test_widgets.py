@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -15,19 +16,14 @@ from tests.strategies import conversations
 from tests.views.samples import HOSTILE, Page, assert_stays_text, small_talk, user, weather
 
 
-@pytest.mark.parametrize(("choice", "verdict"), [(0, "✗ Not A."), (1, "✓ Right.")])
-def test_a_prediction_withholds_its_explanation_until_a_choice(choice, verdict):
-    prediction = predict("Does it know?", ["Yes", "No"], 1, HOSTILE)
-    assert prediction.feedback.value == "" and HOSTILE not in repr(prediction)
-    prediction.buttons[choice].click()
-    assert prediction.choice == choice
-    assert Page(prediction.feedback.value).text.startswith(f"{verdict} The answer is B.")
-    assert_stays_text(prediction.feedback.value)
-
-
-def test_without_a_kernel_the_explanation_is_behind_a_click():
-    html = predict("Is `x` kept?", ["Yes", "No"], 1, "Because.").still().html
-    assert html.index("</code>") < html.index("</summary>") < html.index("Because.")
+def test_a_prediction_keeps_each_verdict_behind_its_choice():
+    prediction = predict("Is `x` kept?", ["Yes", "No"], 1, HOSTILE)
+    assert repr(prediction) == "Predict. Is `x` kept?\n  A. Yes\n  B. No"
+    hidden = re.findall("</summary>(.*?)</details>", prediction.html, re.DOTALL)
+    verdicts = [f"✗ The answer is B. {HOSTILE}", f"✓ Right. {HOSTILE}"]
+    assert [Page(html).text for html in hidden] == verdicts
+    assert Page(prediction.html).text.count(HOSTILE) == 2
+    assert_stays_text(prediction.html)
 
 
 def test_cost_follows_the_sliders():

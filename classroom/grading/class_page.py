@@ -94,8 +94,9 @@ def _diagnoses(summary: ClassSummary) -> str:
 def _diagnosis(example: Verdict, learners: list[Row]) -> str:
     lines = (line for line in example.text.splitlines() if line.startswith(_WHAT_HAPPENED))
     happened = next(lines, "").removeprefix(_WHAT_HAPPENED)
+    title = example.code.replace("-", " ").capitalize()
     return (
-        f"<strong>{escape(example.code.replace('-', ' ').capitalize())}.</strong> {markup.prose(happened)}"
+        f"<strong>{escape(title)}.</strong> {markup.prose(happened)}"
         f"<details><summary>The whole feedback, and who got it</summary>"
         f"{card(example.html, example.text)}<p>{'; '.join(map(_link, learners))}</p></details>"
     )

@@ -82,7 +82,8 @@ class _Run:
         self._events.touch()
         self._read_to, self._step, self._finished = 0, -1, False
         context: Any = multiprocessing.get_context(START_METHOD)
-        context.set_forkserver_preload([_PRELOAD])
+        if START_METHOD == "forkserver":
+            context.set_forkserver_preload([_PRELOAD])
         process = context.Process(
             target=_in_the_new_process, args=(self._job, self._fatal_steps, work, self._events)
         )

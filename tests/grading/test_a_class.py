@@ -202,7 +202,7 @@ def test_feedback_gives_the_diagnosis_and_keeps_text_as_text(graded):
 
 def test_the_class_page_counts_diagnoses_and_links_everyone(graded):
     page = (graded.out / "class.html").read_text("utf-8")
-    assert "<strong>5</strong>" in page and "not the last." in page
+    assert "<strong>5</strong>" in page and "Not the last." in page
     assert "No notebook: Zoë Ñandú" in graded.printed
     assert len(os.listdir(graded.out / "feedback")) == len(graded.rows)
     assert 'href="feedback/Zo%C3%AB_%C3%91and%C3%BA.html"' in page

@@ -44,7 +44,7 @@ show(garden)
 predict(
     "You take a second turn on that list, with a question of the same length. "
     "How many tokens does the model read this time?",
-    ["More, though the question is no longer", "About the same", "Fewer, as it knows the start"],
+    ["More", "About the same number", "Fewer, because it has read the start before"],
     answer=0,
     explanation="It reads the first question, its own reply and the new question. "
     "You will see the numbers in the exercise below.",

@@ -47,7 +47,7 @@ print(response.message.content)
 # %% [markdown]
 # ## Why store the reply?
 #
-# Step 3 of a turn is easy to leave out. Would anyone notice?
+# The last step of a turn, appending the reply, is easy to leave out. Would anyone notice?
 
 # %%
 predict(

@@ -122,11 +122,9 @@ def missing_key(error: BaseException, site: Site) -> Cause | None:
 
 
 def missing_index(error: BaseException, site: Site) -> Cause | None:
-    if not isinstance(error, IndexError):
-        return None
-    if "empty list" in str(error):
-        return "missing-index", "That list is empty by now. Test it before you take from it."
-    if not isinstance(site.node, ast.Subscript):
+    if re.match(r"pop from empty|(min|max)\(\) .* empty", str(error)):
+        return "missing-index", "That list is empty here. Test it before you take from it."
+    if not isinstance(error, IndexError) or not isinstance(site.node, ast.Subscript):
         return None
     items, index = site.value(site.node.value), site.value(site.node.slice)
     if not isinstance(items, list | tuple | str):
@@ -142,7 +140,7 @@ def missing_attribute(error: BaseException, site: Site) -> Cause | None:
     owner, name, kind = error.obj, error.name, type(error.obj).__name__
     known = [each for each in dir(owner) if each[0] != "_"]
     advice = _did_you_mean(f"set_{name}" if f"set_{name}" in known else name, known).strip()
-    if kind == "dict":
+    if kind == "dict" and not hasattr(list, name) and not hasattr(str, name):
         advice = f"Its keys are {brief(list(owner))}, and a key is read with square brackets."
     elif kind == "list" and not advice:
         advice = "Did you mean one of its items?"

@@ -2,12 +2,15 @@
 
 import dis
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 from checker.exercise import Exercise
 from checker.verdict import Unattempted, Wrong, brief
 
 _DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE", "POP_TOP"}
+_FROM_A_MODULE = {"IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD"}
+_YOUR_OWN = "Your version: write it yourself. That is how the idea sticks."
 _SYMMETRIC = {"shared_prefix"}  # the order of its parameters makes no difference
 
 
@@ -29,11 +32,7 @@ def inspect_answer(exercise: Exercise, answer: Any) -> None:
             f"The function itself, with no brackets after its name: `{exercise.check_call}`.",
         )
     if _is_the_librarys(answer):
-        raise Wrong(
-            "library-function",
-            "You handed in the library's own function.",
-            "Your version: write it yourself. That is how the idea sticks.",
-        )
+        raise Wrong("library-function", "You handed in the library's own function.", _YOUR_OWN)
     if _is_blank(answer):
         raise Unattempted
     if inspect.iscoroutinefunction(answer) or inspect.isgeneratorfunction(answer):
@@ -43,6 +42,18 @@ def inspect_answer(exercise: Exercise, answer: Any) -> None:
             "A plain `def` that ends with `return`.",
         )
     _require_parameters(exercise, answer)
+
+
+def expect_own_work(answer: Any, ready_made: Callable[..., Any]) -> None:
+    """`answer` does not just pass its work on to the library's function for the same job."""
+    if not inspect.isfunction(answer):
+        return
+    for step in dis.get_instructions(answer):
+        by_name = step.opname == "LOAD_GLOBAL" and answer.__globals__.get(step.argval) is ready_made
+        by_module = step.opname in _FROM_A_MODULE and step.argval == ready_made.__name__
+        if by_name or by_module:
+            did = f"Your function calls the library's own `{ready_made.__name__}`."
+            raise Wrong("library-function", did, _YOUR_OWN)
 
 
 def _is_the_librarys(answer: Any) -> bool:

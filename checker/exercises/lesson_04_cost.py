@@ -62,10 +62,9 @@ def _cost_call_by_call(usages: list[Usage], input_price: float, output_price: fl
 
 @cost.judged_by
 def _judge_cost(answer: Any, draw: Draw) -> None:
-    # An odd total at a price that ends in 5 has as many decimals at every draw, so rounding shows.
-    low, high = draw.choice([1.25, 2.75, 3.25]), draw.choice([11, 13, 17])
-    inputs = [2 * draw.randint(least, least + 20) + 1 for least in (10, 100, 200)]
-    three = [Usage(*pair) for pair in zip(inputs, draw.sample(range(100, 130), 3), strict=True)]
+    scale = draw.choice([1, 3, 7, 9])  # both prices alike, so no two slips ever give the same sum
+    low, high = 1.25 * scale, 11 * scale
+    three = [Usage(2003, 1170), Usage(21_011, 940), Usage(43_007, 1520)]
 
     def bill(usages: list[Usage]) -> float:
         given = list(usages)

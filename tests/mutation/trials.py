@@ -88,7 +88,8 @@ def _kind(result, differs):
         return WRONG_PASSED
     if result.code in GENERIC_CODES:
         return GENERIC
-    return EXPLAINED if result.code.startswith("crash-") else NAMED
+    raised = result.code.startswith(("crash-", "endless-")) or "Your code raised" in result.message
+    return EXPLAINED if raised else NAMED
 
 
 @contextlib.contextmanager

@@ -30,7 +30,7 @@ calls = [
 ]
 results = [
     {"id": "b2", "content": "No such city (key: SECRET-42)", "is_error": True},
-    {"id": "a1", "content": "2 C and snowing"},
+    {"id": "a1", "content": "-7 C and snowing"},
 ]
 messages = [
     {"role": "system", "content": "Answer in one short sentence."},
@@ -81,7 +81,7 @@ wire_formats(messages)
 # ```python
 # [
 #     {"role": "tool", "tool_call_id": "b2", "content": "Error: No such city (key: SECRET-42)"},
-#     {"role": "tool", "tool_call_id": "a1", "content": "2 C and snowing"},
+#     {"role": "tool", "tool_call_id": "a1", "content": "-7 C and snowing"},
 # ]
 # ```
 
@@ -104,7 +104,7 @@ wire_formats(messages)
 #             "content": "No such city (key: SECRET-42)",
 #             "is_error": True,
 #         },
-#         {"type": "tool_result", "tool_use_id": "a1", "content": "2 C and snowing"},
+#         {"type": "tool_result", "tool_use_id": "a1", "content": "-7 C and snowing"},
 #     ],
 # }
 # ```
@@ -129,7 +129,7 @@ wire_formats(messages)
 #             "function_response": {
 #                 "id": "a1",
 #                 "name": "get_weather",
-#                 "response": {"output": "2 C and snowing"},
+#                 "response": {"output": "-7 C and snowing"},
 #             }
 #         },
 #         {
@@ -195,7 +195,7 @@ for provider in ["ollama", "openai", "anthropic", "gemini"]:
 #
 # A model keeps nothing between sends, so nothing ties a conversation to the model that began it.
 # The list is the whole conversation, and any model can take the next turn. The recorded model had
-# no part in this one, and here it carries on.
+# no part in this one, and here it carries on, once your `redact` has hidden the key.
 
 # %%
 MODEL = "recorded"
@@ -207,10 +207,13 @@ def get_weather(city: str):
 
 
 question = {"role": "user", "content": "Which city could you not find?"}
-other = connect(MODEL)
-reply = other.send(safe + [question], tools=[get_weather])
-print(other)
-print(reply.text or reply.tool_calls)
+if "SECRET-42" in json.dumps(safe):
+    print("Not sent: the key is still in the list. Write redact, and run the cell above again.")
+else:
+    other = connect(MODEL)
+    reply = other.send(safe + [question], tools=[get_weather])
+    print(other)
+    print(reply.text or reply.tool_calls)
 
 # %% [markdown]
 # Optional: change `MODEL` and run that cell again. Nothing else needs to change.

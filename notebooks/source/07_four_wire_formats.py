@@ -73,6 +73,9 @@ wire_formats(messages)
 # it. A result's `"is_error"` may be `True`, `False` or absent, so read it with
 # `result.get("is_error")`.
 #
+# Above, the results are back in the order of their calls. OpenAI and Anthropic match by id, so for
+# those two you may keep them in the order that they came.
+#
 # ### Exercise: OpenAI
 #
 # `openai_results` returns a **list** of messages, one for each result. This format has no place

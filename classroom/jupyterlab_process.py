@@ -1,5 +1,6 @@
 """Run JupyterLab on a learner's folder, with this environment's Python as its kernel."""
 
+import json
 import os
 import signal
 import sysconfig
@@ -7,6 +8,15 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote
+
+# Only defaults: whatever the learner chooses in JupyterLab's Settings wins.
+DEFAULT_SETTINGS = {
+    # Or else a reopened lesson has "model not found" in place of each widget.
+    "@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True},
+    # No question about news over the first lesson, and no request to the internet.
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
+}
 
 
 def split_words(words: Sequence[str], own_flags: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -54,9 +64,17 @@ def run_jupyterlab(flags: Sequence[str]) -> None:
         # Found first, this hides a "python3" kernel that the learner has from another Python.
         write_kernel_spec(Path(data, "kernels", "python3"))
         _put_first("JUPYTER_PATH", data)
+        _set_default_settings(Path(data))
         _put_first("PATH", sysconfig.get_path("scripts"))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` turns it off
         LabApp.launch_instance(argv=list(flags))
+
+
+def _set_default_settings(folder: Path) -> None:
+    overrides = folder / "labconfig" / "default_setting_overrides.json"
+    overrides.parent.mkdir()
+    overrides.write_text(json.dumps(DEFAULT_SETTINGS), encoding="utf-8")
+    _put_first("JUPYTER_CONFIG_PATH", str(folder))
 
 
 def _put_first(variable: str, folder: str) -> None:

@@ -61,7 +61,11 @@ def _render_by_recursion(messages: Messages) -> str:
 
 @render.judged_by
 def _judge_render(answer: Any, draw: Draw) -> None:
-    for messages in (draw.conversation(2, system=True)[:-1], [user(draw.question())]):
+    for messages in (
+        draw.conversation(2, system=True)[:-1],
+        draw.conversation(2)[:-1],
+        [user(draw.question())],
+    ):
         before = snapshot(messages)
         with case(f"a list of length {len(messages)}"):
             text = answer(messages)

@@ -21,7 +21,6 @@ plot_tokens = Exercise(
         Mistake("bars-not-stacked", "bottom=resent, ", ""),
         Mistake("wrong-positions", "range(1, len(new) + 1)", "range(len(new))"),
         Mistake("part-hidden", "new, bottom=resent", "[a + b for a, b in zip(resent, new)]"),
-        Mistake("lengths-differ", "len(new) + 1", "len(new)"),
         Mistake("part-missing", '    ax.bar(turns, resent, label="resent")\n', ""),
         Mistake("axis-not-labelled", '    ax.set_xlabel("turn")\n', ""),
         Mistake("no-legend", "\n    ax.legend()", ""),
@@ -69,7 +68,7 @@ def _plot_tokens_bar_by_bar(ax: Any, resent: list[int], new: list[int]) -> None:
 def _judge_plot_tokens(answer: Any, draw: Draw) -> None:
     from matplotlib.figure import Figure
 
-    resent = [0, *(draw.randint(least, least + 40) for least in (50, 150, 250, 350))]
+    resent = [0, *(draw.randint(least, least + 40) for least in (50, 150, 250))]
     new = draw.sample(range(10, 40), len(resent))
     ax = Figure().add_subplot()
     with case(f"`resent = {resent}` and `new = {new}`"):

@@ -13,6 +13,7 @@ from tests.mutation.trials import (
     RIGHT_FAILED,
     SAME,
     WRONG_PASSED,
+    other_answers,
     trials_of,
 )
 
@@ -54,7 +55,7 @@ def _trials(args):
     for lesson, exercises in exercises_by_lesson().items():
         for exercise in exercises:
             if exercise.name in (args.exercises or [exercise.name]):
-                for code in exercise.alternatives if args.alternatives else [exercise.solution]:
+                for code in other_answers(exercise) if args.alternatives else [exercise.solution]:
                     yield from ((lesson, exercise, trial) for trial in trials_of(exercise, code))
 
 

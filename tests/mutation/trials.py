@@ -55,6 +55,11 @@ def trials_of(exercise, code):
         return [_trial(exercise, variant, right) for variant in variants_of(source, lists)]
 
 
+def other_answers(exercise):
+    """Alternatives that are values use other words than the task's, so no probe can compare them."""
+    return [] if exercise.variable else exercise.alternatives
+
+
 def behaviour_of(exercise, code):
     with _contained():
         return PROBES[exercise.name].observe(answer_from(exercise, cell_source(exercise, code)))

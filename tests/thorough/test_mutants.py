@@ -13,10 +13,12 @@ from tests.mutation.trials import (
     RIGHT_FAILED,
     WRONG_PASSED,
     behaviour_of,
+    other_answers,
     trials_of,
 )
 
 EXERCISES = all_exercises()
+FUNCTIONS = [name for name, exercise in EXERCISES.items() if other_answers(exercise)]
 
 
 @cache
@@ -36,12 +38,18 @@ def test_a_variant_passes_only_if_it_behaves_like_the_solution(name):
     assert false_verdicts(trials) == ""
 
 
+@pytest.mark.parametrize("name", FUNCTIONS)
+def test_the_same_holds_for_variants_of_the_other_right_answers(name):
+    for code in other_answers(EXERCISES[name]):
+        assert false_verdicts(trials_of(EXERCISES[name], code)) == ""
+
+
 def test_nine_in_ten_faulty_variants_get_a_specific_diagnosis():
     kinds = Counter(trial.kind for name in EXERCISES for trial in trials_of_the_solution(name))
     assert kinds[NAMED] + kinds[EXPLAINED] >= 9 * kinds[GENERIC]
 
 
-@pytest.mark.parametrize("name", [name for name, e in EXERCISES.items() if not e.variable])
+@pytest.mark.parametrize("name", FUNCTIONS)
 def test_the_probe_sees_no_difference_between_right_answers(name):
     """A probe that saw differences everywhere would count right variants as caught."""
     exercise = EXERCISES[name]

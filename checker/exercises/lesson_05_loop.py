@@ -12,10 +12,18 @@ from checker.exercises.toolbox import (
     results_of,
     weather_calls,
 )
-from checker.expect import expect_calls, expect_list, expect_returned, stored, user
+from checker.expect import (
+    expect_calls,
+    expect_list,
+    expect_no_strangers,
+    expect_returned,
+    stored,
+    user,
+)
 from checker.scripted import scripted
 from checker.verdict import Wrong, brief, case
 from goldfish import LLM, Reply
+from goldfish.errors import InvalidMessages
 from goldfish.log import Call
 from goldfish.shape import Messages, snapshot
 
@@ -41,6 +49,7 @@ tool_loop = Exercise(
             "results-split", _APPEND_RESULTS, "    " + _APPEND_RESULTS.replace("s}", "s[-1:]}")
         ),
         Mistake("result-missing", "in reply.tool_calls:", "in reply.tool_calls[:1]:"),
+        Mistake("results-carried-over", "results = []", "results = results if _ else []"),
         Mistake("tools-not-offered", ", tools=tools", ""),
         Mistake("stopped-early", "if not reply.tool_calls", "if reply.text"),
         Mistake("stopped-early", "range(max_rounds)", "range(max_rounds - 1)"),
@@ -140,16 +149,19 @@ def _judge_tool_loop(answer: Any, draw: Draw) -> None:
 
 
 def _expect_loop(answer: Any, draw: Draw, script: list[Reply], max_rounds: int) -> None:
-    messages = [*draw.conversation(1, system=True), user(draw.question())]
+    messages = [*draw.conversation(2, system=True), user(draw.question())]
     replies = [Reply(reply.text, snapshot(reply.tool_calls)) for reply in script[:max_rounds]]
     lists = _list_after_each(replies, snapshot(messages))
     llm, box = scripted(draw, script), Toolbox()
-    returned = answer(llm, messages, box.tools, max_rounds)
+    try:
+        returned = answer(llm, messages, box.tools, max_rounds)
+    except InvalidMessages as refusal:
+        _expect_sends(llm.log[:-1], lists, box.tools)  # the cause may lie in an earlier round
+        _expect_fresh_results(refusal)
+        raise
 
     box.expect_no_strange_runs([call for reply in script for call in reply.tool_calls])
-    for number, (call, wanted) in enumerate(zip(llm.log, lists[:-1], strict=False), 1):
-        _expect_tools_offered(call, box.tools, number)
-        expect_list(call.sent, wanted, f"The list that you sent in round {number}", len(lists[0]))
+    _expect_sends(list(llm.log), lists, box.tools)
     _expect_rounds(llm, replies)
     if messages == lists[0]:
         raise Wrong(
@@ -170,6 +182,23 @@ def _list_after_each(replies: list[Reply], start: Messages) -> list[Messages]:
         results = [answering(results_of(reply.tool_calls))] if reply.tool_calls else []
         lists.append([*lists[-1], stored(reply), *results])
     return lists
+
+
+def _expect_sends(calls: list[Call], lists: list[Messages], tools: Tools) -> None:
+    old = len(lists[0]) - 1  # all but the question
+    for number, (call, wanted) in enumerate(zip(calls, lists[:-1], strict=False), 1):
+        _expect_tools_offered(call, tools, number)
+        expect_no_strangers(call.sent, lists[-1], "Only the `messages` that you are given.")
+        expect_list(call.sent, wanted, f"The list that you sent in round {number}", old)
+
+
+def _expect_fresh_results(refusal: InvalidMessages) -> None:
+    """One list of results, made before the loop, is in every round's message at once."""
+    sent = refusal.messages if isinstance(refusal.messages, list) else []
+    batches = [m["results"] for m in sent if isinstance(m, dict) and m.get("results")]
+    if refusal.code == "orphan-result" and len(batches) > 1 and batches[0] == batches[-1]:
+        did = "The results of two rounds are all in one list, which both messages hold."
+        raise Wrong("results-carried-over", did, "A new `results = []` in each round.")
 
 
 def _expect_tools_offered(call: Call, tools: Tools, number: int) -> None:

@@ -43,6 +43,7 @@ answer_calls = Exercise(
         Mistake("result-changed", "str(value)", 'str(value or "done")'),
         Mistake("error-not-marked", ', "is_error": True', ""),
         Mistake("error-not-explained", "repr(error)", '""'),
+        Mistake("own-error-caught", "call.arguments", "call.args"),
         Mistake("error-escaped", "except Exception", "except KeyError"),
         Mistake("success-marked-as-error", "str(value)", 'str(value), "is_error": not value'),
         Mistake("wrong-arguments", "**call.arguments", "*call.arguments.values()"),
@@ -123,6 +124,7 @@ def read_record(name: str) -> Any:
         "remark": "",
         "last storm": None,
         "accuracy": "Error margin: 2 C",
+        "diary": "Snow, then sun.\n" * 400,
     }[name]
 
 
@@ -148,6 +150,7 @@ def _judge_answer_calls(answer: Any, draw: Draw) -> None:
         'tools that return `0`, `[]`, `""` and `None`': reads(
             "rainy days", "warnings", "remark", "last storm"
         ),
+        "a tool that returns many lines": reads("diary"),
         "a tool that raises, between two that work": between_good_calls(
             "ring_station", city=draw.cities(1)[0]
         ),
@@ -171,6 +174,8 @@ def _expect_answers(answer: Any, calls: Calls) -> None:
         raise
     expect_unchanged(given, calls, "calls")
     messages = expect_answered(calls, message)
+    box.expect_no_strange_runs(calls)
+    _expect_no_hidden_slip(message["results"], values, messages)
     # A call that cannot reach its tool leaves no run behind.
     box.expect_runs(
         [c for c in calls if c.name in _TOOLS and type(errors.get(c.id)) is not TypeError]
@@ -181,6 +186,19 @@ def _expect_answers(answer: Any, calls: Calls) -> None:
             expect_error_result(call, results[call.id], "failed", messages, 2)
         else:
             _expect_value(call, results[call.id], values, messages)
+
+
+def _expect_no_hidden_slip(results: Results, values: dict[str, Any], messages: Messages) -> None:
+    """`except Exception` also catches a slip in the learner's own lines, and so hides it."""
+    if len(results) == len(values) == 1 and results[0].get("is_error"):
+        raise Wrong(
+            "own-error-caught",
+            f"This call is sound, yet its result is an error: {brief(results[0]['content'], 200)}.",
+            "No error here. If your `except` made this one, the slip is in your own lines inside "
+            "`try`. Put `raise` under `except` for a moment, to see where.",
+            messages=messages,
+            index=2,
+        )
 
 
 def _outcomes(calls: Calls) -> tuple[dict[str, Any], dict[str, Exception]]:

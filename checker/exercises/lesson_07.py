@@ -62,10 +62,13 @@ def _redact_with_new_dicts(messages: Messages, secret: str) -> Messages:
 
 
 @redact.also_solved_by
-def _redact_as_text(messages: Messages, secret: str) -> Any:
+def _redact_a_json_copy(messages: Messages, secret: str) -> Any:
     import json
 
-    return json.loads(json.dumps(messages).replace(secret, "[hidden]"))
+    edited = json.loads(json.dumps(messages))
+    for result in [result for message in edited for result in message.get("results", [])]:
+        result.update(content=result["content"].replace(secret, "[hidden]"))
+    return edited
 
 
 @redact.judged_by
@@ -92,6 +95,9 @@ def _judge_redact(answer: Any, draw: Draw) -> None:
             expect_well_formed(edited)
             _expect_hidden(edited, secret)
             expect_list(edited, _with_leaks(messages, leaks, "[hidden]"))
+    with case("a secret that only the user says, outside any result"):
+        said = [user(f"My key is {secret}.")]
+        expect_list(answer(snapshot(said), secret), said, old=1)
 
 
 def _with_leaks(messages: Messages, leaks: list[tuple[int, int, str]], word: str) -> Messages:

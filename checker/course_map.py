@@ -20,13 +20,30 @@ def course_map(folder: Path = Path()) -> View:
     statuses = [status for each in by_lesson.values() for status in each.values()]
     summary = f"{statuses.count('passed')} of {len(statuses)} exercises passed ({_KEY})"
     rows = "".join(_html_row(lesson, each) for lesson, each in by_lesson.items())
-    table = markup.table({"lesson": "width:250px", "exercises": ""}, rows)
+    bar = f'<progress value="{statuses.count("passed")}" max="{len(statuses)}"></progress>'
+    table = markup.table({"lesson": "width:260px", "exercises": ""}, rows)
     lines = [
         f"{lesson.number} {lesson.title:<30}"
         + "  ".join(f"{_SIGNS[status]} {name}" for name, status in each.items())
         for lesson, each in by_lesson.items()
     ]
-    return View(markup.titled("The course", summary, table), "\n".join([summary, *lines]))
+    advice = _what_next(by_lesson)
+    html = markup.titled("Your progress", summary, f"<div>{bar} &nbsp;{advice.html}</div>{table}")
+    return View(html, "\n".join([summary, *lines, advice.text]))
+
+
+def _what_next(by_lesson: dict[Lesson, dict[str, Status]]) -> View:
+    for lesson, statuses in by_lesson.items():
+        for name, status in statuses.items():
+            if status != "passed":
+                lead = f"Next: {name}, in "
+                return View(escape(lead) + _link(lesson), f"{lead}{lesson.number} {lesson.title}")
+    done = "You have finished the course."
+    return View(done, done)
+
+
+def _link(lesson: Lesson) -> str:
+    return f'<a href="{lesson.notebook}">{lesson.number} {escape(lesson.title)}</a>'
 
 
 def _statuses(folder: Path, lesson: Lesson) -> dict[str, Status]:
@@ -37,6 +54,5 @@ def _statuses(folder: Path, lesson: Lesson) -> dict[str, Status]:
 
 
 def _html_row(lesson: Lesson, statuses: dict[str, Status]) -> str:
-    link = f'<a href="{lesson.notebook}">{lesson.number} {escape(lesson.title)}</a>'
     badges = (markup.badge(f"{_SIGNS[s]} {name}", _COLOURS[s]) for name, s in statuses.items())
-    return row(cell(link) + cell(" ".join(badges), "line-height:1.8"))
+    return row(cell(_link(lesson), "line-height:1.8") + cell(" ".join(badges), "line-height:1.8"))

@@ -7,7 +7,7 @@ from typing import Literal
 from checker.exercise import Exercise
 from checker.verdict import Wrong
 from goldfish.views import markup
-from goldfish.views.markup import View, escape, panel
+from goldfish.views.markup import View, escape, panel, prose
 from goldfish.views.notebook import in_notebook
 
 Status = Literal["passed", "failed", "unattempted"]
@@ -75,7 +75,9 @@ def failed(name: str, wrong: Wrong, tried: str = "", *, offer_hint: bool = True)
     ]
     picture = None
     if isinstance(wrong.messages, list) and wrong.messages:
-        picture = show(wrong.messages, fault=wrong.index, note="look here")
+        size = len(wrong.messages)
+        note = "look here" if wrong.index in range(-size, size) else ""
+        picture = show(wrong.messages, title="The list", fault=wrong.index, note=note, total=False)
     return Result(card(f"✗ Not yet: {name}", lines, "bad", picture), name, "failed", wrong.code)
 
 
@@ -83,23 +85,29 @@ def card(
     heading: str, lines: list[tuple[str, str]], tone: markup.Tone, extra: View | None = None
 ) -> View:
     """A heading, then each sentence that is not empty behind its label, then `extra`."""
-    html, text = [f"<div><strong>{escape(heading)}</strong></div>"], [heading]
-    for label, sentence in lines:
-        if sentence:
-            lead = f"{label}{'' if label.endswith('?') else ':'} " if label else ""
-            bold = f"<strong>{escape(lead)}</strong>" if lead else ""
-            html.append(f'<div style="margin-top:4px">{bold}{_with_code(sentence)}</div>')
-            text.append(lead + sentence)
+    said = [(_punctuated(label), sentence) for label, sentence in lines if sentence]
+    indent = 0.6 * max((len(label) for label, _ in said), default=0)
+    html = [f'<div style="font-size:15px"><strong>{escape(heading)}</strong></div>']
+    html += [_line_html(label, sentence, indent) for label, sentence in said]
+    text = [heading, *(label + sentence for label, sentence in said)]
     if extra:
-        html.append(extra.html)
+        html.append(f'<div style="margin-top:12px">{extra.html}</div>')
         text.append(extra.text)
     return View(panel("".join(html), tone), markup.printable("\n".join(text)))
 
 
+def _punctuated(label: str) -> str:
+    return label and label + (" " if label.endswith("?") else ": ")
+
+
+def _line_html(label: str, sentence: str, indent: float) -> str:
+    """Labels hang in a column, `indent` ems wide, so that the sentences line up."""
+    if not label:
+        return f'<div style="margin-top:4px">{prose(sentence)}</div>'
+    hanging = f'<strong style="float:left;margin-left:-{indent:.1f}em">{escape(label)}</strong>'
+    return f'<div style="margin:4px 0 0 {indent:.1f}em">{hanging}{prose(sentence)}</div>'
+
+
 def code_block(source: str) -> View:
-    return View(f'<pre style="margin-top:8px;overflow-x:auto">{escape(source)}</pre>', source)
-
-
-def _with_code(sentence: str) -> str:
-    parts = sentence.split("`")
-    return "".join(markup.code(p) if n % 2 else escape(p) for n, p in enumerate(parts))
+    style = f"{markup.MONOSPACE};font-size:13px;margin:0;padding:8px;overflow-x:auto"
+    return View(f'<pre style="{style}">{escape(source)}</pre>', source)

@@ -13,8 +13,8 @@ from urllib.parse import quote
 DEFAULT_SETTINGS = {
     # Or else a reopened lesson has "model not found" in place of each widget.
     "@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True},
-    # No question about news over the first lesson, and no request to the internet.
-    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false"},
+    # No pop-up over the first lesson, and no request for news, updates or extensions.
+    "@jupyterlab/apputils-extension:notification": {"fetchNews": "false", "checkForUpdates": False},
     "@jupyterlab/extensionmanager-extension:plugin": {"enabled": False},
 }
 

@@ -10,12 +10,24 @@ from goldfish.views.markup import View
 
 WIDGET_MIME_TYPE = "application/vnd.jupyter.widget-view+json"
 
+# Reopened with a new kernel, each control would wear an unexplained broken link. One line does.
+_WHEN_DISCONNECTED = """<style>
+.goldfish .jupyter-widgets-disconnected::before { display: none }
+.goldfish.jupyter-widgets.jupyter-widgets-disconnected::before {
+  content: "This is how you left it. To use the controls, run the lesson down to here.";
+  font: italic 13px var(--jp-ui-font-family); color: inherit; width: auto; height: auto;
+  background: none; mask: none; -webkit-mask: none;
+}
+</style>"""
+
 
 class Interactive(ABC):
     """A widget, shown as its `still()` view wherever widgets cannot run."""
 
     def __init__(self, *children: ipywidgets.Widget) -> None:
-        self.widget = ipywidgets.VBox(children, layout={"max_width": "900px"})
+        style = html_box(_WHEN_DISCONNECTED, display="none")
+        self.widget = ipywidgets.VBox([*children, style], layout={"max_width": "900px"})
+        self.widget.add_class("goldfish")
 
     @abstractmethod
     def still(self) -> View:

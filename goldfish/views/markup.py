@@ -59,7 +59,8 @@ def escape_attribute(text: str) -> str:
 def prose(text: str) -> str:
     """An author's text, in which `backticks` mark code."""
     pieces = re.split(r"`([^`]+)`", text)
-    return "".join(code(piece) if odd % 2 else escape(piece) for odd, piece in enumerate(pieces))
+    shade = tint(GREY, 0.16)
+    return "".join(code(text, shade) if n % 2 else escape(text) for n, text in enumerate(pieces))
 
 
 def plural(number: int, noun: str) -> str:
@@ -75,7 +76,7 @@ def panel(html: str, tone: Tone = "neutral") -> str:
     """A card around some HTML. Say the verdict in words too: the tone is only a colour."""
     colour = TONES[tone]
     return (
-        f'<div style="border-left:4px solid {colour};background-color:{tint(colour, 0.1)};'
+        f'<div style="border-left:4px solid {colour};background-color:{tint(colour, 0.07)};'
         f'border-radius:4px;padding:10px 14px;margin:6px 0;max-width:860px;line-height:1.5">'
         f"{html}</div>"
     )
@@ -92,8 +93,8 @@ def muted(text: str) -> str:
     return f'<small style="opacity:0.75;font-size:12px">{escape(text)}</small>'
 
 
-def code(text: str) -> str:
-    style = f"{MONOSPACE};background-color:transparent;padding:0;white-space:pre-wrap"
+def code(text: str, background: str = "transparent") -> str:
+    style = f"{MONOSPACE};background-color:{background};padding:1px 3px;white-space:pre-wrap"
     return f'<code style="{style}">{escape(text)}</code>'
 
 

@@ -15,6 +15,8 @@ Item = TypeVar("Item")
 PATIENCE_SECONDS = 20.0
 PATIENCE_SECONDS_WHEN_LIVE = 1.0
 
+_INTERRUPTED = "KeyboardInterrupt: you stopped the call, so there is no reply."
+
 _already_waiting = ContextVar("already_waiting", default=False)
 _live_calls = ContextVar("live_calls", default=0)
 
@@ -33,6 +35,10 @@ def waiting(label: str) -> Iterator[None]:
     try:
         _write(text)
         yield
+    except KeyboardInterrupt as interrupt:
+        # IPython shows this line, in place of some 200 from inside the HTTP library.
+        vars(interrupt)["_render_traceback_"] = lambda: [_INTERRUPTED]
+        raise
     finally:
         _already_waiting.reset(outer)
         # Backspaces leave no trace, where an emptied display would leave a gap between prints.

@@ -72,7 +72,8 @@ class Lab:
 
     def open(self, name):
         self.page.get_by_role("button", name="Refresh the file browser").click()
-        self.page.locator(".jp-DirListing-itemText").get_by_text(name, exact=True).dblclick()
+        item = self.page.locator(".jp-DirListing-item", has_text=name)
+        item.locator(".jp-DirListing-itemIcon").dblclick()  # a slow one on the name would rename
         return self.showing(name)
 
     def showing(self, name):

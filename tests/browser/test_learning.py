@@ -28,7 +28,7 @@ def test_from_the_first_lesson_to_a_pass_that_is_kept(lab):
     start = lab.showing(notebook_name("00"))
     start.cell("navigation").node.get_by_role("link", name=LESSONS[1].title).click()
     lesson = lab.showing(notebook_name("01"))
-    assert lab.page.locator(".Toastify__toast, .jp-Dialog").count() == 0
+    expect(lab.page.locator(".jp-Notification-Status")).to_have_text("0")
 
     lesson.cell("import check").run()
     make_a_prediction(lesson.cell("predict(").run())
@@ -76,6 +76,10 @@ def test_an_untouched_lesson_runs_and_can_be_reopened(lab):
     make_a_prediction(reopened.cell("predict(").output)
     sliders.scroll_into_view_if_needed()
     expect(sliders).to_contain_text("for 21 turns")
+    notice = "node => getComputedStyle(node, '::before').content"
+    assert "run the lesson" in sliders.locator(".goldfish.jupyter-widgets-disconnected").evaluate(
+        notice
+    )
 
 
 def test_a_solution_notebook_reads_well_without_being_run(lab):

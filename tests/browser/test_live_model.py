@@ -45,7 +45,7 @@ def test_a_slow_call_says_so_and_can_be_interrupted(live_lab, asked_slowly):
     assert asked_slowly.wait(90)
     expect(cell.output).to_contain_text("Waiting for ollama:tiny")
     live_lab.menu("Kernel", "Interrupt Kernel")
-    expect(cell.output).to_contain_text("KeyboardInterrupt")
+    expect(cell.output).to_contain_text("KeyboardInterrupt: you stopped the call")
     lesson.wait_until_idle()
 
     picture = cell.write("show(talk)").run()

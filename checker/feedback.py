@@ -86,7 +86,7 @@ def card(
 ) -> View:
     """A heading, then each sentence that is not empty behind its label, then `extra`."""
     said = [(_punctuated(label), sentence) for label, sentence in lines if sentence]
-    indent = 0.6 * max((len(label) for label, _ in said), default=0)
+    indent = 0.64 * max((len(label) for label, _ in said), default=0)
     html = [f'<div style="font-size:15px"><strong>{escape(heading)}</strong></div>']
     html += [_line_html(label, sentence, indent) for label, sentence in said]
     text = [heading, *(label + sentence for label, sentence in said)]

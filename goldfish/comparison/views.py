@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -11,20 +12,25 @@ from goldfish.views import markup
 from goldfish.views.charts import STYLE, label_axes
 from goldfish.views.markup import View, cell, escape
 
+_CENTRED = "text-align:center"
+# Where two policies score alike, one mark shows through the other.
+_HOLLOW: dict[str, Any] = {"markersize": 11, "fillstyle": "none", "markeredgewidth": 2, "ls": ""}
+
 
 def recall_chart(outcomes: Mapping[str, Outcome]) -> Figure:
     """A point for each policy: what it cost against what the model recalled."""
     facts = max(len(outcome.answers) for outcome in outcomes.values())
     dearest = max(outcome.total_tokens for outcome in outcomes.values())
     with matplotlib.rc_context(STYLE):
-        figure = Figure()
+        figure = Figure(figsize=(9.2, 3.7), layout="constrained")
         axes = figure.add_subplot()
         for (name, outcome), marker in zip(outcomes.items(), cycle("os^DvPX")):
             point = outcome.total_tokens, len(outcome.recalled)
-            axes.plot(*point, marker=marker, markersize=10, linestyle="", label=name, clip_on=False)
+            axes.plot(*point, marker=marker, label=f"{name}: {outcome!r}", **_HOLLOW)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-        axes.set(xlim=(0, dearest * 1.08), ylim=(0, facts))
+        axes.set(xlim=(0, dearest * 1.08), ylim=(-0.6, facts + 0.6))
         label_axes(axes, "total tokens, the summariser's included", f"facts recalled, of {facts}")
+        axes.locator_params("x", nbins=5)
         axes.xaxis.set_major_formatter("{x:,.0f}")
     return figure
 
@@ -43,7 +49,7 @@ def facts_table(outcomes: Mapping[str, Outcome]) -> View:
         ["of those, the summariser's", *(f"{run.summariser_tokens:,}" for run in runs)],
     ]
     body = "".join(
-        markup.row(cell(escape(label)) + "".join(cell(value, _CENTRED) for value in values))
+        markup.row(cell(escape(label)) + "".join(_value_cell(value) for value in values))
         for label, *values in rows
     )
     columns = {"fact": "width:260px", **dict.fromkeys(outcomes, _CENTRED)}
@@ -51,4 +57,5 @@ def facts_table(outcomes: Mapping[str, Outcome]) -> View:
     return View(markup.titled("What the model recalled", "", markup.table(columns, body)), text)
 
 
-_CENTRED = "text-align:center"
+def _value_cell(value: str) -> str:
+    return cell(markup.badge(value, markup.GREEN) if value == "yes" else value, _CENTRED)

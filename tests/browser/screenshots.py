@@ -73,7 +73,7 @@ def picture_whole(notebook, out):
 
 def picture_a_diagnosis(notebook, out):
     exercise = all_exercises()["two_calls"]
-    notebook.page.set_viewport_size({"width": WIDTH, "height": 960})
+    notebook.page.set_viewport_size({"width": WIDTH, "height": 1000})
     notebook.cell("import check").run()
     answer, check = notebook.cell("answer-two_calls"), notebook.cell("check-two_calls")
     answer.write(wrong_answer(exercise, "history-rebuilt")).run()

@@ -140,7 +140,7 @@ def missing_attribute(error: BaseException, site: Site) -> Cause | None:
     owner, name, kind = error.obj, error.name, type(error.obj).__name__
     known = [each for each in dir(owner) if each[0] != "_"]
     advice = _did_you_mean(f"set_{name}" if f"set_{name}" in known else name, known).strip()
-    if kind == "dict" and not hasattr(list, name) and not hasattr(str, name):
+    if type(owner) is dict and not hasattr(list, name) and not hasattr(str, name):
         advice = f"Its keys are {brief(list(owner))}, and a key is read with square brackets."
     elif kind == "list" and not advice:
         advice = "Did you mean one of its items?"

@@ -107,6 +107,12 @@ class _NoteTaker(Model):
 def memory_policy(answer):
     for look_ups in [(5, 6, 16, 25, 33), (2, 14, 15, 30, 38)]:
         yield outcome(_first_goal_missed, answer, look_ups)
+    # A chat may reach any size on its way past the budget.
+    for words in range(470, 500):
+        messages = chat("suauauau")
+        messages[0]["content"] = "You help a cook. Be brief, be kind, and name every pan."
+        messages[1]["content"] = "rain " * words
+        yield outcome(lambda m: count_tokens(answer(_NoteTaker().llm, m, 650)) <= 650, messages)
 
 
 def _first_goal_missed(policy, look_ups):
@@ -137,7 +143,10 @@ def _policy_turn(number, looks_up):
         question = f"What shall I cook on day {number}?{fact}"
         return [{"role": "user", "content": question}], "Try a soup with whatever is in season."
     call = {"id": f"id{number}", "name": "find", "arguments": {}}
-    result = {"id": f"id{number}", "content": f"Code{number} " + "row 1234, " * 36}
+    result = {
+        "id": f"id{number}",
+        "content": f"Code{number} " + "row 1234, " * (56 if number == 2 else 36),
+    }
     return [
         {"role": "user", "content": "Look up the code."},
         {"role": "assistant", "content": "", "tool_calls": [call]},

@@ -56,7 +56,7 @@ def trials_of(exercise, code):
 
 
 def other_answers(exercise):
-    """Alternatives that are values use other words than the task's, so no probe can compare them."""
+    """An alternative that is a value may use other words, which no probe could compare."""
     return [] if exercise.variable else exercise.alternatives
 
 

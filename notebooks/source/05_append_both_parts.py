@@ -1,9 +1,10 @@
 # %% [markdown]
 # # 05 Append both parts
 #
-# A model cannot look out of the window. To tell you today's weather it needs a *tool*: a function
-# of yours, which it can ask you to run. In this lesson you give it one, meet a bug that shows up
-# far from its cause, and write the loop that runs tools. It takes about 25 minutes.
+# A model cannot look out of the window. To tell you today's weather it needs a *tool*: a Python
+# function that you offer it along with the list. In this lesson you give it one, meet a bug that
+# shows up far from its cause, and write a loop that copes with any number of tools. It takes about
+# 25 minutes.
 
 # %%
 from checker import check
@@ -20,12 +21,12 @@ print(llm)
 #
 # ## A tool is a function
 #
-# This one looks up some made-up weather. The model never sees its code. It is told the function's
-# name, its *docstring* (the text in triple quotes), and its parameters. `city: str` is a *type
-# hint*, which says that `city` should be a string.
+# This one looks up some made-up weather. The model is told the function's name, its *docstring*
+# (the text in triple quotes), and its parameters. `city: str` is a *type hint*, which says that
+# `city` should be a string.
 #
 # We keep our tools in a dict, each under its name. There are no brackets after `get_weather`
-# there, because we store the function and do not run it yet.
+# there, because we store the function and do not run it yet. `tools=tools` offers them to a model.
 
 # %%
 WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
@@ -42,12 +43,13 @@ tools = {"get_weather": get_weather}
 predict(
     "We ask about the weather in Oslo, and offer the model this tool. What comes back?",
     [
-        "The weather, because the model runs `get_weather`",
+        "The weather in Oslo, once the model has run `get_weather`",
+        "A guess at the weather",
         "A request that we run `get_weather`",
-        "The code of a better function",
     ],
-    answer=1,
-    explanation="A model can only write. It writes down what it wants run, and the call ends.",
+    answer=2,
+    explanation="A model can only write. It never sees the function's code, and cannot run it. "
+    "It writes down what it wants run, and stops.",
 )
 
 # %%
@@ -55,13 +57,16 @@ recorded = connect("recorded")
 question = {"role": "user", "content": "What is the weather in Oslo?"}
 
 reply = recorded.send([question], tools=tools)
-print("text:", repr(reply.text))
+print("text:", repr(reply.text))  # repr puts quotes round it
 print("tool_calls:", reply.tool_calls)
 
 # %% [markdown]
 # A reply has **two parts**. Here the text is empty, and all that the model said is in
-# `reply.tool_calls`. That is a list of *tool calls*, or just *calls* in this lesson and the next
-# two. Each has an `id` that labels it, the `name` of a tool, and the `arguments` for it.
+# `reply.tool_calls`. That is a list of *tool calls*. This lesson and the next two say *call* for a
+# tool call, and *send* for a call to the model.
+#
+# A call is a dict. It has an `id` that labels it, the `name` of a tool, and the `arguments` for
+# it. For the calls in a reply, `call.name` is short for `call["name"]`, and so on.
 #
 # Running it is your job. `tools[call.name]` finds the function. Two stars spread a dict out into
 # named arguments, so `tool(**{"city": "Oslo"})` means `tool(city="Oslo")`.
@@ -94,8 +99,9 @@ print(weather)
 # The model has not seen the weather yet. As ever, the only way to tell it something is to put it
 # in the list. Results go in a message with a new role, `"tool_results"`.
 #
-# So we store the reply as we did in lesson 03, add the result, and send. This goes wrong. `try`
-# and `except` catch the error, so that the cell prints it and the notebook can carry on.
+# So we store the reply as we did in lesson 03, add the result, and send. This goes wrong, so we
+# *catch* the error. Python runs the lines under `try`. If one of them raises a `GoldfishError`, the
+# kind that this course uses, it jumps to the lines under `except` and carries on from there.
 
 # %%
 result = {"id": call.id, "content": weather}
@@ -106,7 +112,7 @@ broken.append({"role": "tool_results", "results": [result]})  # step 3
 try:
     recorded.send(broken, tools=tools)  # step 4
 except GoldfishError as error:
-    print("Step 4 raised", type(error).__name__)
+    print("Step 4 raised an error.")
     complaint = str(error)
 
 # %%
@@ -125,10 +131,12 @@ predict(
 show(broken)
 
 # %% [markdown]
-# Read it from the bottom up. Message 2 answers a call. That call should be just above it, but
-# message 1 is empty. Step 2 kept the reply's text and threw its calls away.
+# Read it from the bottom up. The messages are numbered from 0, like any list. Message 2 answers a
+# call. That call should be just above it, but message 1 is empty. Step 2 kept the reply's text and
+# threw its calls away.
 #
-# `send` checks every list before it goes out, and its error says the same:
+# A list that keeps the rules is *valid*. `send` makes sure of that before anything goes out, and
+# its error says the same:
 
 # %%
 print(complaint)
@@ -136,7 +144,7 @@ print(complaint)
 # %% [markdown]
 # ## The bug can hide
 #
-# That check belongs to this course. `validate=False` turns it off, which shows what Ollama itself
+# That test belongs to this course. `validate=False` turns it off, which shows what Ollama itself
 # makes of the broken list.
 
 # %%
@@ -144,10 +152,11 @@ print(recorded.send(broken, tools=tools, validate=False).text)
 
 # %% [markdown]
 # No error, and a right answer. Ollama does not check that a result has its call, and this model
-# managed without. So the bug can pass every test on your own computer.
+# managed without. So the bug can go unnoticed on your own computer.
 #
-# Providers in the cloud are stricter. OpenAI, Anthropic and Gemini are all reported to reject a
-# result whose call is missing, with an error and no reply. We have not tried that for this course.
+# Cloud providers are stricter. Three big ones, OpenAI, Anthropic and Google's Gemini, are all
+# reported to reject a result whose call is missing, with an error and no reply. We have not tried
+# that for this course.
 #
 # ### Exercise: store the whole reply
 #

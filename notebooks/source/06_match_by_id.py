@@ -17,8 +17,9 @@ print(llm)
 # %% [markdown]
 # ## Two calls at once
 #
-# Here is the weather tool again. Now it raises an error for a city that it does not know. As
-# before, the demonstrations use the recorded model, because another might make other calls.
+# Here is the weather tool again. Now it uses `raise` to fail with an error, for a city that it does
+# not know. As before, the demonstrations use the recorded model, because another might make other
+# calls.
 
 # %%
 WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
@@ -50,8 +51,7 @@ show(asked)
 # We act that out here. Oslo's station is slow today, so Cairo's answer comes first.
 
 # %%
-oslo_call, cairo_call = calls
-finish_order = [cairo_call, oslo_call]
+finish_order = [calls[1], calls[0]]  # Cairo, then Oslo
 
 texts = []
 for call in finish_order:
@@ -73,11 +73,11 @@ swapped = asked + [{"role": "tool_results", "results": by_position}]
 predict(
     "We send that list. What happens?",
     [
-        "`send` refuses it, as it did in lesson 05",
-        "The model points out that the results look odd",
         "The model gives each city the other's weather",
+        "The model points out that the results look odd",
+        "`send` refuses it, as it did in lesson 05",
     ],
-    answer=2,
+    answer=0,
     explanation="Each call has one result, so the list breaks no rule. And the model has no "
     "other source for today's weather.",
 )
@@ -96,7 +96,8 @@ show(swapped)
 # %%
 if llm.kind == "live":
     attempt = llm.send(swapped, tools=tools)
-    print(attempt.text or attempt.tool_calls)
+    print("text:", attempt.text)
+    print("tool_calls:", attempt.tool_calls)
 
 # %% [markdown]
 # The cure is to attach the id at the moment when you run the call. Then the results can arrive in
@@ -114,9 +115,9 @@ show(matched)
 # %% [markdown]
 # ### Exercise: back in order
 #
-# Cairo's result is still first in that list, yet the answer is right. Some models, this one among
-# them, read results by position alone. So `send` uses the ids to put them back in the order of the
-# calls.
+# Cairo's result is still first in that list, yet the answer is right. That took one more step. Some
+# models, this one among them, read results by position alone. So before the list
+# goes out, `send` uses the ids to put the results back in the order of the calls.
 #
 # Write that step. `in_call_order` returns a **new** list of the same result dicts: the one for the
 # first call, then the one for the second, and so on. Every call has exactly one result.
@@ -191,10 +192,10 @@ show(messages)
 
 # %%
 def slow_weather(city):
-    raise KeyboardInterrupt
+    raise KeyboardInterrupt  # as if Stop were pressed here
 
 
-stopped = list(asked)
+stopped = asked.copy()
 try:
     results = []
     for call in calls:
@@ -208,9 +209,13 @@ show(stopped)
 
 # %%
 predict(
-    "The picture shows two broken links. For how long will sending this list fail?",
-    ["It will not fail", "For this turn only", "At every turn from now on"],
-    answer=2,
+    "Two calls are left with no result. The user chats on, with this same list. What happens?",
+    [
+        "The calls are ignored, and all is well",
+        "Every send fails from now on",
+        "One send fails, and the next one works",
+    ],
+    answer=1,
     explanation="Every turn sends the whole list, and the unanswered calls stay in it.",
 )
 
@@ -238,14 +243,16 @@ except GoldfishError as error:
 # exercise: repair
 
 # %% [markdown]
-# Once your `repair` is written, both links are whole, and the list can be sent again. The recording
-# has a reply for the text `"Interrupted."` only.
+# Once your `repair` is written, this cell sends the mended list. The recordings have a reply only
+# if your text is exactly `"Interrupted."`
 
 # %%
 repaired = repair(stopped)
-if repaired:
+if repaired is None:  # not written yet
+    repaired = stopped
+else:
     print(recorded.send(repaired, tools=tools).text)
-show(repaired or stopped)
+show(repaired)
 
 # %% [markdown]
 # **Takeaway:** every call gets exactly one result, labelled with that call's id, whether the tool

@@ -20,7 +20,7 @@ print(llm)
 # %% [markdown]
 # ## One conversation
 #
-# We typed this one ourselves, with short ids. It has a system message, two calls, and two results.
+# We typed this one ourselves, with short ids. It has a system prompt, two calls, and two results.
 # The results came back out of order, and one of them is an error.
 
 # %%
@@ -48,7 +48,7 @@ show(messages)
 
 # %%
 predict(
-    "Our list has five messages. How many does it have on the wire?",
+    "Our list has five messages. How many are in the list that a provider gets?",
     ["Five, for every provider", "Six, for every provider", "Four for some, and six for others"],
     answer=2,
     explanation="Some formats give each result a message of its own. Others keep the system "
@@ -63,8 +63,8 @@ wire_formats(messages)
 #
 # - **0:** Anthropic and Gemini take the system prompt outside the list.
 # - **2:** OpenAI wants a call's arguments as a string of JSON, where the others want a dict. Gemini
-#   calls the assistant `model`. It also expects its own signature on a call, so a call that it did
-#   not make gets a placeholder.
+#   calls the assistant `model`. It also puts a *signature*, a kind of stamp, on the calls that it
+#   makes, and expects it back. It did not make ours, so we put in a placeholder.
 # - **3:** The results differ most. You will now write this row for three providers.
 #
 # ## Translate the results
@@ -96,6 +96,7 @@ wire_formats(messages)
 #
 # `anthropic_results` returns **one** message, with the role `"user"`. Its content is a list of
 # dicts called *blocks*, one for each result. The block of an error has `"is_error": True`.
+# Leave that key out of the others. For `messages[3]`:
 #
 # ```python
 # {
@@ -120,9 +121,10 @@ wire_formats(messages)
 #
 # `gemini_results` returns one `"user"` message too, with a *part* for each result. The parts must
 # be **in the order of the calls**, and each needs the name of its tool. Our results have no name,
-# so this function also takes the calls. A call is a dict, so read `call["id"]` and `call["name"]`.
+# so this function also takes the calls. We typed them as plain dicts, so read `call["id"]` and
+# `call["name"]`, with no dots.
 #
-# The text goes under `"output"`, or under `"error"` for an error.
+# The text goes under `"output"`, or under `"error"` for an error. For `calls` and `messages[3]`:
 #
 # ```python
 # {
@@ -152,7 +154,7 @@ wire_formats(messages)
 # %% [markdown]
 # ## Why keep a shape of our own?
 #
-# Look at the error again. The weather service has put our *key* in it, the password for our
+# Look at the error again. The weather service has put our *API key* in it, the password for our
 # account. That would go out with every later send, so we want to hide it.
 #
 # Suppose that the program kept its list in a provider's format. `to_provider` is the translation
@@ -187,7 +189,9 @@ print(gemini[2]["parts"][1]["function_response"]["response"]["error"])
 # written, all four lines say `False`.
 
 # %%
-safe = redact(messages, "SECRET-42") or messages
+safe = redact(messages, "SECRET-42")
+if safe is None:  # not written yet
+    safe = messages
 
 for provider in ["ollama", "openai", "anthropic", "gemini"]:
     sent = json.dumps(to_provider(safe, provider))
@@ -216,7 +220,8 @@ else:
     other = connect(MODEL)
     reply = other.send(safe + [question], tools=[get_weather])
     print(other)
-    print(reply.text or reply.tool_calls)
+    print("text:", reply.text)
+    print("tool_calls:", reply.tool_calls)
 
 # %% [markdown]
 # Optional: change `MODEL` and run that cell again. Nothing else needs to change.

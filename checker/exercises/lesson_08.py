@@ -6,7 +6,7 @@ from typing import Any
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.long_lists import leaving_alone
-from checker.expect import expect_calls, expect_list, expect_returned
+from checker.expect import expect_calls, expect_list, expect_returned, expect_unchanged
 from checker.scripted import scripted
 from checker.verdict import Wrong, brief, case
 from goldfish import LLM, Reply, Usage, count_tokens
@@ -70,7 +70,7 @@ def _from_all_the_losses(usages: list[Usage]) -> int | None:
 
 
 # How much more each call read than the call before it read and wrote. A reply is 30 to 39 tokens.
-_GROWTH = ([12, 9, -60, 14], [12, 9, 15], [10, -8, 11], [11, 0, 9], [-50, 9], [9, 13, -1])
+_GROWTH = ([12, 9, -60, 14], [12, 9, 15], [9, -70], [10, -8, 11], [11, 0, 9], [-50, 9], [9, 13, -1])
 _GROWTH_AT_THE_EDGES: tuple[list[int], ...] = ([10, -45, 12, -50], [], [-1], [1])
 
 
@@ -82,7 +82,10 @@ def _judge_first_loss(answer: Any, draw: Draw) -> None:
             usages.append(Usage(usages[-1].total_tokens + step, output))
         pairs = ", ".join(f"({usage.input_tokens}, {usage.output_tokens})" for usage in usages)
         with case(f"calls whose (input, output) tokens were {pairs}"):
-            _compare_losses(answer(list(usages)), usages)
+            given = list(usages)
+            got = answer(given)
+            expect_unchanged(given, usages, "usages")
+            _compare_losses(got, usages)
     with case("an empty list"):
         _compare_losses(answer([]), [])
 
@@ -123,7 +126,7 @@ def _why_not(got: int | None, expected: int | None, usages: list[Usage]) -> tupl
         return "not-the-first", "That call lost something, but an earlier one did too."
     if expected is not None and abs(got - expected) == 1:
         return "off-by-one", "That is the call next to the loss. Indexes count from 0."
-    return "comparison-reversed", "That call read more, as it should. A loss is reading less."
+    return "comparison-reversed", "That call read more than the one before it, as it should."
 
 
 careful_send = Exercise(
@@ -222,17 +225,23 @@ def _judge_one_send(answer: Any, draw: Draw, messages: Messages, window: int, re
         )
     (call,) = expect_calls(llm, 1)
     expect_list(call.sent, messages, "The list that you sent", len(messages))
-    _expect_cap(requests[0].max_tokens, room, window - len(messages))
+    _expect_cap(requests[0].max_tokens, room, window, len(messages))
     expect_returned(got, Reply, "the whole reply that `llm.send` gave you")
+    if got != call.reply:
+        did, needed = f"You returned {brief(got)}.", "The reply that `llm.send` gave you."
+        raise Wrong("returned-other-text", did, needed)
 
 
-def _expect_cap(cap: object, room: int, room_by_length: int) -> None:
+def _expect_cap(cap: object, room: int, window: int, length: int) -> None:
     needed = f"`max_tokens={room}`: all that the list leaves of the window, and no more."
     if cap is None:
         raise Wrong("reply-not-capped", "You sent the list without `max_tokens`.", needed)
-    if cap == room_by_length:
+    if cap == window - length:
         did = "You took `len(messages)` from the window. That counts messages, and not tokens."
         raise Wrong("messages-not-tokens", did, needed)
+    if isinstance(cap, int) and cap >= window:
+        did = f"You set `max_tokens` to {cap}, but the list takes up part of the window."
+        raise Wrong("list-not-subtracted", did, needed)
     if cap != room:
         raise Wrong("wrong-cap", f"You set `max_tokens` to {brief(cap)}.", needed)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
+from checker.exercises.absent_keys import minding_absent_keys
 from checker.exercises.long_lists import (
     expect_messages,
     expect_system_prompt,
@@ -12,7 +13,9 @@ from checker.exercises.long_lists import (
     tool_turn,
 )
 from checker.expect import stored, user
+from checker.handed_in import expect_own_work
 from checker.verdict import Wrong, brief, case
+from goldfish import history
 from goldfish.errors import BudgetTooSmall
 from goldfish.shape import Messages, turn_starts
 
@@ -42,6 +45,8 @@ trim = Exercise(
         ),
         Mistake("count-not-used", "count(kept)", "len(kept)"),
         Mistake("count-needs-a-list", "count(kept)", "count(message)"),
+        Mistake("counts-added-up", "count(kept)", "count(system) + count(messages[index:])"),
+        Mistake("library-function", "    system = []\n", "    from goldfish import trim\n"),
         Mistake("dropped-too-much", "break", "pass"),
         Mistake("over-budget", "<= budget", "<= budget + 1"),
         Mistake(
@@ -84,9 +89,11 @@ def _trim_by_dropping_turns(messages: Messages, budget: int, count: Count) -> Me
             turns.append([])
         turns[-1] += [dict(message)]
     system = turns.pop(0)
-    while len(turns) > 1 and count(system) + sum(map(count, turns)) > budget:
+    while True:
+        kept = system + [message for turn in turns for message in turn]
+        if len(turns) <= 1 or count(kept) <= budget:
+            return kept
         del turns[0]
-    return system + [message for turn in turns for message in turn]
 
 
 @trim.also_solved_by
@@ -134,6 +141,7 @@ def _cases(draw: Draw) -> Iterator[tuple[str, Messages, int]]:
 
 @trim.judged_by
 def _judge_trim(answer: Any, draw: Draw) -> None:
+    expect_own_work(answer, history.trim)
     for description, messages, budget in _cases(draw):
         with case(f"{description}: {_count(messages)} by its `count`, for a budget of {budget}"):
             kept, used_count = _run(answer, messages, budget)
@@ -143,6 +151,25 @@ def _judge_trim(answer: Any, draw: Draw) -> None:
                 expect_system_prompt(messages, kept)
                 _expect_newest_turns(kept, messages)
                 raise _wrong_amount(kept, expected, budget, used_count)
+    with case("a `count` that adds something for the list itself, as `count_tokens` does"):
+        _expect_whole_list_counted(answer, draw.conversation(4, system=True))
+
+
+def _expect_whole_list_counted(answer: Any, messages: Messages) -> None:
+    def count(counted: Messages) -> int:
+        return 10 + _count(counted)
+
+    expected = messages[:1] + messages[3:]
+    kept = leaving_alone(messages, lambda given: answer(given, count(expected), count))
+    if kept != expected:
+        raise Wrong(
+            "counts-added-up",
+            "The newest three turns fit exactly, but you kept something else. Did you add up the "
+            "counts of the parts?",
+            "Count the whole list at once: `count(system + turns) <= budget`. The sum of its "
+            "parts can be more.",
+            messages=kept,
+        )
 
 
 def _run(answer: Any, messages: Messages, budget: int) -> tuple[Any, bool]:
@@ -159,8 +186,10 @@ def _run(answer: Any, messages: Messages, budget: int) -> tuple[Any, bool]:
         return _count(list(counted))
 
     try:
-        return leaving_alone(messages, lambda given: answer(given, budget, count)), used
-    except BudgetTooSmall:
+        return leaving_alone(
+            messages, lambda given: minding_absent_keys(answer, given, budget, count)
+        ), used
+    except BudgetTooSmall:  # reached through a helper of theirs
         did = "Your function calls the library's own `trim`."
         raise Wrong("library-function", did, "Your version: write it yourself.") from None
     except IndexError:

@@ -9,6 +9,7 @@ from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_10_summary import summarise_before
 from checker.exercises.long_lists import expect_messages, leaving_alone, tool_turn
 from checker.expect import expect_list, expect_well_formed
+from checker.handed_in import expect_own_work
 from checker.verdict import Wrong, brief, case
 from goldfish import Usage
 from goldfish.history import CLEARED, clear_results
@@ -86,6 +87,7 @@ def _clear_old_by_index(messages: Messages) -> Messages:
 
 @clear_old.judged_by
 def _judge_clear_old(answer: Any, draw: Draw) -> None:
+    expect_own_work(answer, clear_results)
     failed = tool_turn(draw, 3)
     failed[2]["results"][1]["is_error"] = True
     start = draw.conversation(1, system=True)
@@ -241,6 +243,7 @@ def _wrong_number(got: Any, usage: Usage, saving: int) -> Wrong:
         (None, "saving-missed", "But this list did get shorter, by `before - after`."),
         (math.ceil(usage.input_tokens / saving), "output-not-counted", "Count the output too."),
         (math.ceil(usage.output_tokens / saving), "input-not-counted", "Count the input too."),
+        (cost, "not-divided", "That is the cost. Divide it by the saving."),
         (right + 1, "one-too-many", "Saving exactly the cost is enough."),
     ]
     for value, code, reason in rivals:

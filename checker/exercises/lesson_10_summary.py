@@ -11,10 +11,11 @@ from checker.exercises.long_lists import (
     tool_turn,
 )
 from checker.expect import expect_calls, expect_list, expect_well_formed
+from checker.handed_in import expect_own_work
 from checker.scripted import scripted
 from checker.verdict import Wrong, brief, case
 from goldfish import LLM
-from goldfish.history import is_summary, summary_pair, transcript
+from goldfish.history import is_summary, summarise, summary_pair, transcript
 from goldfish.shape import Messages
 
 summarise_before = Exercise(
@@ -84,6 +85,7 @@ def _by_asking_in_the_conversation(llm: LLM, messages: Messages, cut: int) -> Me
 
 @summarise_before.judged_by
 def _judge(answer: Any, draw: Draw) -> None:
+    expect_own_work(answer, summarise)
     earlier = summary_pair(draw.answer())
     parts = {
         "two old turns and two recent ones": (draw.conversation(2), draw.conversation(2)),

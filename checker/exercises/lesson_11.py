@@ -9,7 +9,7 @@ from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_03_turn import expect_reply_text
 from checker.exercises.lesson_11_policy import memory_policy
-from checker.expect import expect_calls, expect_list, stored, user
+from checker.expect import expect_calls, expect_list, expect_no_strangers, stored, user
 from checker.scripted import scripted
 from checker.verdict import Wrong, case
 from goldfish import LLM, load, save
@@ -97,6 +97,10 @@ def _judge(answer: Any, draw: Draw) -> None:
             _expect_turn(answer, draw, new, [])
         with case("a second new conversation, at another path"):
             _expect_turn(answer, draw, other, [])
+        with case("the first path again, after another program has saved a new list there"):
+            history = draw.conversation(1)
+            old.write_text(json.dumps(as_document(history)), encoding="utf-8")
+            _expect_turn(answer, draw, old, history)
 
 
 def _expect_turn(answer: Any, draw: Draw, path: Path, history: Messages) -> None:
@@ -110,15 +114,7 @@ def _expect_turn(answer: Any, draw: Draw, path: Path, history: Messages) -> None
         did, needed = "You loaded a file that is not there.", "An empty list, for a first turn."
         raise Wrong("no-file-yet", did, needed) from None
     (call,) = expect_calls(llm, 1)
-    if not history and any(message["role"] == "assistant" for message in call.sent):
-        raise Wrong(
-            "shared-list",
-            "The list that you sent has messages from another conversation.",
-            "A list made inside the function, at each call, from the file at `path` alone.",
-            "One person would be shown what another had said.",
-            messages=call.sent,
-            index=0,
-        )
+    expect_no_strangers(call.sent, sent, "A list made at each call, from the file at `path` alone.")
     expect_list(call.sent, sent, "The list that you sent", len(history))
     after = [*sent, stored(reply)]
     expect_list(_saved(path, history), after, "The list that you saved", len(history))

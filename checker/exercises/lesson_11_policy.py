@@ -6,7 +6,7 @@ from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.lesson_11_script import SYSTEM, TURNS, Story, draw_story
 from checker.exercises.long_lists import expect_messages, expect_system_prompt
-from checker.expect import expect_well_formed, stored
+from checker.expect import expect_well_formed, stored, user
 from checker.scripted import scripted
 from checker.verdict import Wrong, case
 from goldfish import LLM, clear_results, count_tokens, summarise, trim
@@ -102,6 +102,19 @@ def _judge(answer: Any, draw: Draw) -> None:
         sent_tokens += count_tokens(messages)
         messages = [*messages, stored(reply)]
     _expect_total(sent_tokens, llm)
+    with case(f"a plain chat that has just grown past the budget of {BUDGET}"):
+        _expect_within_budget(_ask(answer, llm, _just_over_budget(draw)), [])
+
+
+def _just_over_budget(draw: Draw) -> Messages:
+    """A policy that edits early never meets such a list in the story, but must cope with one."""
+    messages = [{"role": "system", "content": SYSTEM}, user(draw.question())]
+    while count_tokens(messages) <= BUDGET - 60:
+        messages += [stored(draw.answer()), user(draw.question())]
+    messages[1]["content"] += " Hm"
+    while count_tokens(messages) <= BUDGET:  # by exactly one token, at every draw
+        messages[1]["content"] += "m"
+    return messages
 
 
 def _ask(answer: Any, llm: LLM, messages: Messages) -> Messages:

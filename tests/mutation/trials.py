@@ -26,14 +26,18 @@ GENERIC_CODES = {
     "crash",
     "unreadable-answer",
     "not-the-text",
+    "result-changed",
     "results-changed",
     "returned-other-text",
     "wrong-cap",
     "wrong-content",
     "wrong-heights",
     "wrong-numbers",
+    "wrong-response",
     "wrong-string",
     "wrong-sum",
+    "wrong-text",
+    "wrong-value",
 }
 
 

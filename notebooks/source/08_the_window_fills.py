@@ -17,6 +17,16 @@ from llm import connect
 llm = connect()
 print(llm)
 
+# %%
+predict(
+    "Sam chats with a model on Ollama, until the list is bigger than the window. Left to itself, "
+    "what does Ollama do?",
+    ["It raises an error", "It replies as if nothing were wrong", "It replies, and adds a warning"],
+    answer=1,
+    explanation="With the recorded model, nothing in the reply says that the list did not fit. "
+    "Run on and see.",
+)
+
 # %% [markdown]
 # ## A very small window
 #
@@ -30,22 +40,10 @@ print(llm)
 WINDOW = 200
 small = connect("recorded", num_ctx=WINDOW, overflow="drop")
 
-# %%
-predict(
-    "Sam says hello and chats until the list is bigger than the window. What happens then?",
-    [
-        "`send` raises an error.",
-        "The reply comes with a warning.",
-        "A reply comes, as if nothing were wrong.",
-    ],
-    answer=2,
-    explanation="Nothing in the reply says that the list did not fit. Run on and see.",
-)
-
 # %% [markdown]
-# `chat` is the loop you know, with `max_tokens` to limit the length of each reply. At each turn it
-# also notes two sizes. One is `count_tokens(messages)`, an *estimate* of the list's tokens, made
-# without asking any model. The other is the server's own count of what the model read.
+# Here is the loop that you know, with `max_tokens` to limit the length of each reply. At each turn
+# it notes two sizes. One is `count_tokens(messages)`, the *estimate* that you have seen in the
+# pictures, made without asking any model. The other is the usage: what the model really read.
 
 # %%
 questions = [
@@ -60,20 +58,17 @@ questions = [
     "What is my name?",
 ]
 
+messages = [{"role": "system", "content": "Answer in one short sentence."}]
+sizes = []
+usages = []
 
-def chat(model):
-    messages = [{"role": "system", "content": "Answer in one short sentence."}]
-    sizes, usages = [], []
-    for question in questions:
-        messages.append({"role": "user", "content": question})
-        sizes.append(count_tokens(messages))
-        reply = model.send(messages, max_tokens=40)
-        messages.append({"role": "assistant", "content": reply.text})
-        usages.append(reply.usage)
-    return messages, sizes, usages
+for question in questions:
+    messages.append({"role": "user", "content": question})
+    sizes.append(count_tokens(messages))
+    reply = small.send(messages, max_tokens=40)
+    messages.append({"role": "assistant", "content": reply.text})
+    usages.append(reply.usage)
 
-
-messages, sizes, usages = chat(small)
 print("First:", messages[1]["content"])
 print("Last: ", messages[-2]["content"])
 print("Reply:", messages[-1]["content"])
@@ -91,18 +86,19 @@ show_chart(figure, f"Our list grows: {sizes}. What the model read levels off: {r
 # %% [markdown]
 # ## What the model really read
 #
-# Our list kept growing, but what the model read went flat under the window. The server cut the
-# list before the model saw it. Here is the text that the model got for the last question.
+# Our list kept growing, but what the model read went flat under the window. The *server*, the
+# program that runs the model, cut the list before the model saw it. Here is the prompt for the last
+# question. (`messages[:-1]` is all but the last message, which is the reply.)
 
 # %%
 print(small.prompt(messages[:-1]))
 
 # %% [markdown]
 # Sam's hello is gone. Ollama keeps the system prompt and the newest message, and drops the oldest
-# of the others, one by one, until the rest fits. The model did not forget the name: it was never
-# sent it.
+# of the others, one by one, until the rest fits. The model did not forget the name: it never got
+# to read it.
 #
-# Move the slider. How big must the window be to keep the name? It works from estimates, so it may
+# Move the slider. How big must the window be to keep the name? The slider uses estimates, so it may
 # cut a message or two away from where the server did.
 
 # %%
@@ -111,14 +107,15 @@ window_slider(messages[:-1], WINDOW)
 # %% [markdown]
 # ### Exercise: catch the loss
 #
-# The usage gives the loss away. In a plain chat, each call sends all that the call before it read,
-# plus the reply it wrote, plus a new question. So a call that reads **less than the call before
+# The usage gives the loss away. As you saw in lesson 04, each call resends all that the call before
+# it read and wrote, and adds a question. So a call that reads **less than the call before
 # read and wrote** has lost something.
 
 # %%
 print("call  read  wrote")
-for index, usage in enumerate(usages):
-    print(f"{index:4} {usage.input_tokens:5} {usage.output_tokens:6}")
+for index in range(len(usages)):
+    usage = usages[index]
+    print(f"{index:4} {usage.input_tokens:5} {usage.output_tokens:6}")  # 4, 5 and 6 are widths
 
 # %% [markdown]
 # Write `first_loss(usages)`. It takes a list like `usages`, in which each item has `.input_tokens`
@@ -135,8 +132,9 @@ for index, usage in enumerate(usages):
 print("The first loss was at call", first_loss(usages))
 
 # %% [markdown]
-# The rule suits a plain chat. Tools and hidden thinking change the counts in other ways, and a
-# very small loss can hide behind a long question.
+# The rule suits a plain chat, and is not perfect. A very small loss can hide behind a long
+# question. And some models *think* before they answer, writing tokens that count as output and are
+# not resent.
 #
 # ## An error is better
 #
@@ -154,12 +152,12 @@ except ContextOverflow as error:
     print("Refused:", error)
 
 # %% [markdown]
-# ## The reply needs room too
+# ## Nearly full
 
 # %%
 predict(
     "A list takes about 180 tokens of a 200-token window, and asks for a story. What comes back?",
-    ["About 20 tokens of the story.", "The whole story.", "An error."],
+    ["About 20 tokens of the story", "The whole story, however long", "An error"],
     answer=0,
     explanation="The window holds the list and the reply together.",
 )
@@ -171,8 +169,9 @@ print(reply.text)
 print(reply.usage, "| finish:", reply.finish)
 
 # %% [markdown]
-# The list fitted, but the reply broke off when the two together reached the window. `reply.finish`
-# says why a reply ended: `"stop"` if the model was done, and `"length"` if it was cut off.
+# The reply needs room too. The list fitted, but the story broke off when the two together came to
+# about 200 tokens. `reply.finish` says why a reply ended: `"stop"` if the model was done, and
+# `"length"` if it was cut off.
 #
 # ### Exercise: leave room
 #
@@ -180,7 +179,8 @@ print(reply.usage, "| finish:", reply.finish)
 # window, going by `count_tokens(messages)`. `reserve` is the least room that you will accept.
 #
 # - If the room is less than `reserve`, send nothing and return `None`.
-# - Otherwise send the list with `max_tokens` set to the room, and return the whole reply.
+# - Otherwise send the list with `max_tokens` set to the room, and return the reply itself, not
+#   just its text.
 
 # %%
 # exercise: careful_send
@@ -189,14 +189,19 @@ print(reply.usage, "| finish:", reply.finish)
 # ## Optional: your own model
 #
 # This repeats the first experiment if you have a live model on Ollama. Yours may drop messages,
-# or refuse. If it gets the name right, look for "Sam" in its later replies.
+# or refuse. If it gets the name right, look for "Sam" in its other replies: the name may still be
+# in the window there.
 
 # %%
 if llm.name.startswith("ollama:"):
+    live = connect(llm.name, num_ctx=WINDOW, overflow="drop")
+    talk = [messages[0]]
     try:
-        live_messages, _, live_usages = chat(connect(llm.name, num_ctx=WINDOW, overflow="drop"))
-        print([usage.input_tokens for usage in live_usages])
-        print([message["content"] for message in live_messages[2::2]])
+        for question in questions:
+            talk.append({"role": "user", "content": question})
+            reply = live.send(talk, max_tokens=40)
+            talk.append({"role": "assistant", "content": reply.text})
+            print(reply.usage.input_tokens, "tokens in:", reply.text)
     except ContextOverflow as error:
         print("Refused:", error)
 else:

@@ -28,13 +28,13 @@ show(messages)
 # %% [markdown]
 # ## The one-line trim
 #
-# `messages[-5:]` is a *slice*: a new list of the last five messages.
+# A slice will do it: `messages[-5:]` is a new list of the last five messages.
 
 # %%
 predict(
     "We send `messages[-5:]`. Does the model learn which company it works for?",
-    ["No: the system prompt is cut off with the rest.", "Yes: the system prompt is always sent."],
-    answer=0,
+    ["Yes: a system prompt is always sent", "Yes: it was told at the start", "No"],
+    answer=2,
     explanation="The system prompt is only message 0, and a slice gives it no special treatment.",
 )
 
@@ -47,7 +47,8 @@ print("Last five: ", llm.send(messages[-5:], max_tokens=40).text)
 # says about it is a guess. The system prompt is the oldest message, and so it is the first to go.
 # The model loses its instructions just when a conversation is getting long.
 #
-# That is easy to mend: put message 0 back in front. Now try a shorter slice.
+# That is easy to mend: put `messages[:1]`, a list of just message 0, back in front. Now try a
+# shorter slice.
 
 # %%
 shorter = messages[:1] + messages[-3:]
@@ -59,16 +60,16 @@ except GoldfishError as error:
 show(shorter)
 
 # %% [markdown]
-# The cut fell between a call and its result. A result whose call is missing is an *orphan*.
-# Cloud providers reject a list with an orphan in it, so `send` refuses it first.
+# The cut fell between a tool call and its result. A result whose call is missing is an *orphan*.
+# You met one in lesson 05, and `send` refuses this one too.
 #
-# Five worked and three did not. In a real program the cut lands somewhere new at each turn, so the
-# bug seems to come and go.
+# The last five messages could be sent, and the last three cannot. In a real program the cut lands
+# somewhere new at each turn, so the bug seems to come and go.
 #
 # ### Exercise: find the n that breaks it
 #
-# For which values of `n` does `messages[-n:]` hold an orphan? You have just seen one. Set
-# `orphaning` to a list of them all. Count them in the first picture, or write a loop.
+# For which values of `n`, from 1 to 12, does `messages[-n:]` hold an orphan? You have just seen
+# one. Set `orphaning` to a list of them all. Count them in the first picture, or write a loop.
 
 # %%
 # exercise: orphaning
@@ -76,9 +77,9 @@ show(shorter)
 # %% [markdown]
 # ## Where it is safe to cut
 #
-# A *turn* runs from one user message up to the next. A call and its result are always in the
-# same turn. So if you cut only just before a user message, you can never part them, and no reply
-# loses its question.
+# With tools, a turn can have more than two messages. It runs from one user message up to the next.
+# A tool call and its result are always in the same turn. So if you cut only just before a user
+# message, you can never part them, and no reply loses its question.
 #
 # ### Exercise: the safe cuts
 #
@@ -106,11 +107,11 @@ for cut in [1, 3, 7, 11]:
 predict(
     "The budget is 10 tokens, so even the last of those is too big. What should never happen?",
     [
-        "Returning the last turn anyway.",
-        "Raising an error.",
-        "Dropping the last turn, to get under the budget.",
+        "Dropping the last turn, to fit the budget",
+        "Keeping the last turn, and going over the budget",
+        "Raising an error",
     ],
-    answer=2,
+    answer=0,
     explanation="The last turn holds the question. Without it, there is nothing to answer.",
 )
 
@@ -134,7 +135,8 @@ predict(
 # ## What trimming loses
 #
 # The course's library has a `trim` too. It always counts with `count_tokens`, and it raises an
-# error where yours would go over the budget. The picture strikes out what it leaves behind.
+# error where yours would go over the budget. The picture strikes out what it drops, at a budget of
+# 150.
 
 # %%
 import goldfish
@@ -142,7 +144,10 @@ import goldfish
 asking = sample("ferry")[:-1] + [{"role": "user", "content": "What is my name?"}]
 trimmed = goldfish.trim(asking, 150)
 
-dropped = [index for index, message in enumerate(asking) if message not in trimmed]
+dropped = []
+for index in range(len(asking)):
+    if asking[index] not in trimmed:
+        dropped.append(index)
 show(asking, dropped=dropped)
 
 # %%

@@ -30,32 +30,38 @@ show(messages)
 # The three biggest are the tool results. The model has read the older ones and answered, yet we
 # send them again at every turn.
 #
-# We cannot delete them, because every call needs a result with its id. But we can *clear* them:
-# keep each result and its id, and replace its content with a word. `keep=1` spares the newest
+# We cannot delete them, because every tool call needs a result with its id. But we can *clear*
+# them: keep each result and its id, and replace its content with a word. `keep=1` spares the newest
 # `tool_results` message, which the model has not read yet.
+
+# %%
+predict(
+    "The hall's result gives a price of 85 and the door code 4471. After clearing, which of them "
+    "is still somewhere in the list?",
+    ["Both", "Only the price", "Only the door code", "Neither"],
+    answer=1,
+    explanation="The reply repeated the price. The door code was in the result and nowhere else.",
+)
 
 # %%
 cleared = clear_results(messages, keep=1)
 print("About", count_tokens(messages), "tokens before, and", count_tokens(cleared), "after.")
 show(cleared[3:7], title="The hall, after clearing")
 
-# %%
-predict(
-    "The hall's result gave a price of 85 and the door code 4471. Which is still in the list?",
-    ["Both.", "Neither.", "Only the price."],
-    answer=2,
-    explanation="The reply repeated the price. The door code was in the result and nowhere else.",
-)
-
 # %% [markdown]
 # A model can know only what is in the list, so we need not ask one. We can search the list.
+# `lost_from` looks for eight facts from the conversation, and returns those that are missing.
 
 # %%
 FACTS = ["Priya", "9 May", "85", "4471", "Leeds", "Meera", "gluten", "almond"]
 
 
 def lost_from(edited):
-    return [fact for fact in FACTS if fact not in str(edited)]
+    lost = []
+    for fact in FACTS:
+        if fact not in str(edited):
+            lost.append(fact)
+    return lost
 
 
 print("Lost by clearing:", lost_from(cleared))
@@ -73,8 +79,7 @@ print("Lost by clearing:", lost_from(cleared))
 # {"role": "tool_results", "results": [{"id": "call_1", "content": "..."}, ...]}
 # ```
 #
-# Do not change `messages`, or anything inside it. Beware that `messages.copy()` makes a new list of
-# the *same* dicts. `copy.deepcopy(messages)` copies the dicts too.
+# Do not change `messages`, or anything inside it. `copy.deepcopy`, from lesson 07, will help.
 
 # %%
 # exercise: clear_old
@@ -106,9 +111,9 @@ print("Lost by summarising:", lost_from(summarised))
 # %% [markdown]
 # It kept the hall's furniture, and lost the aunt who cannot eat gluten. A summariser has to guess
 # what will matter later, and what it leaves out is gone for good. Nothing in the summary shows the
-# gap, so read some against their originals before you trust a summariser.
+# gap, so compare a few with their originals before you trust a summariser.
 #
-# If you have a live model, see what its summary loses.
+# Optional: see what your live model's summary loses.
 
 # %%
 if llm.kind == "live":
@@ -140,7 +145,8 @@ else:
 
 # %%
 usage = recorded.log[0].reply.usage
-before, after = count_tokens(messages), count_tokens(summarised)
+before = count_tokens(messages)
+after = count_tokens(summarised)
 print("The summariser took", usage)
 print(f"The list went from about {before} tokens to about {after}.")
 
@@ -161,23 +167,24 @@ print(f"The list went from about {before} tokens to about {after}.")
 print("Calls until our summary has paid for itself:", calls_to_repay(usage, before, after))
 
 # %% [markdown]
-# ## Every edit loses some of the cache
+# ## Edits and the cache
 #
-# In lesson 04 you met the *cache*: a server remembers its work on the last list, and reuses it
-# for the prefix that the new list shares with it. From the first difference on, everything is read
-# afresh, which takes longer and, in the cloud, costs more.
+# An edit has one more cost. In lesson 04 you met the cache, where a server keeps its work on the
+# last prompt. What is not in the cache is read afresh, which takes longer and, in the cloud, costs
+# more.
 
 # %%
 predict(
     "You clear one result near the start of a list, and send it. What is read afresh?",
-    ["Only that result.", "That result and everything after it.", "Nothing: the list got shorter."],
-    answer=1,
+    ["Only that result", "Nothing, since the list got shorter", "That result and all after it"],
+    answer=2,
     explanation="The cache matches from the start of the list, and stops at the first difference.",
 )
 
 # %% [markdown]
 # Suppose that the server has just seen the party conversation, up to its last question. Now we
-# send it with the forecast added, edited in each way.
+# send it with the forecast added, edited in each way. `same` counts the shared prefix, as you did
+# in lesson 04, and the tokens are estimates.
 
 # %%
 from goldfish import trim
@@ -185,11 +192,13 @@ from goldfish import trim
 seen = messages[:-2]
 edits = {"no edit": messages, "trim": trim(messages, 300), "clear": cleared, "summary": summarised}
 
-for name, edited in edits.items():
+for name in edits:
+    edited = edits[name]
     same = 0
     while same < len(seen) and edited[same] == seen[same]:
         same += 1
-    total, cached = count_tokens(edited), count_tokens(edited[:same])
+    total = count_tokens(edited)
+    cached = count_tokens(edited[:same])
     print(f"{name:8} about {total} tokens: {cached:3} cached, {total - cached:3} read afresh")
 
 # %% [markdown]
@@ -198,5 +207,5 @@ for name, edited in edits.items():
 # the cache at every turn.
 #
 # **Takeaway:** clearing loses what only a tool said. A summary loses what the summariser leaves
-# out, and costs a call. Every edit loses the cache from that point on, so edit seldom, and take a
+# out, and costs a call. Every edit loses the cache from that point on, so edit seldom, and cut a
 # lot each time.

@@ -41,11 +41,17 @@ from llm import connect
 
 llm = connect()
 
+# %%
 predict(
-    "This is a new connection. What else do we need, for the model to know the boat's name?",
-    ["A session id from the old connection", "Only the list from the file", "It cannot be done"],
-    answer=1,
-    explanation="The old connection held nothing either. The list is all there ever was.",
+    "The kernel is new, and so is `llm`. We load the list, and ask for the boat's name. What does "
+    "the model have to go on?",
+    [
+        "All that it would have had with no restart",
+        "The list, but not what it picked up before the restart",
+        "Nothing, until we give it the old conversation id",
+    ],
+    answer=0,
+    explanation="The old `llm` gave the model nothing more. The list is all there ever was.",
 )
 
 # %%
@@ -62,7 +68,8 @@ show(messages)
 #
 # Write `resume(llm, path, user_text)`, which takes one turn on the conversation saved at `path`.
 #
-# 1. Load the list. If there is no file yet, start with an empty list. `Path(path).exists()` tells.
+# 1. Load the list. With no file yet, start with an empty list. `Path(path).exists()` is
+#    `True` if there is one.
 # 2. Append the question, send the list, and append the reply.
 # 3. Save the list at `path`, and return the text of the reply.
 
@@ -85,9 +92,9 @@ show(messages)
 # | summarise | when the list is full, has the model summarise the old turns |
 # | combination | when it is full, clears results and swaps old turns for *notes* |
 #
-# The notes take no model. They quote each sentence of the user's that is not a question, and each
-# reply to a tool result. Twelve facts are planted along the way, and at the end the model is asked
-# for each one.
+# The notes are made by plain code, with no model. They quote each of the user's sentences that is
+# not a question, and each reply to a tool result. Twelve facts are planted along the way, and at
+# the end the model is asked for each one.
 
 # %%
 predict(
@@ -106,10 +113,14 @@ predict(
 from goldfish.comparison import BUDGET, METHODS, measure
 from goldfish.views.charts import curves_chart, show_chart
 
-outcomes = {name: measure(name) for name in METHODS}
+outcomes = {}
+curves = {}
+peaks = {}
+for name in METHODS:
+    outcomes[name] = measure(name)
+    curves[name] = outcomes[name].input_tokens
+    peaks[name] = max(curves[name])
 
-curves = {name: outcome.input_tokens for name, outcome in outcomes.items()}
-peaks = {name: max(curve) for name, curve in curves.items()}
 figure = curves_chart(curves, "input tokens", limit=BUDGET, limit_label="budget")
 show_chart(figure, f"Input tokens at each of 40 turns. The highest for each policy: {peaks}.")
 
@@ -142,8 +153,8 @@ facts_table(outcomes)
 # - fit: `count_tokens(your_list) <= budget`;
 # - still hold every fact so far, as it was said or in a summary.
 #
-# All your lists and summaries together may cost 25,000 tokens. The check's `llm` is a scripted
-# summariser that, unlike a real one, keeps every fact that it is shown.
+# All your lists and summaries together may cost at most 25,000 tokens. The check's `llm` is a
+# stand-in summariser that, unlike a real one, keeps every fact that it is shown.
 #
 # Use any of the library's edits. Each returns a new list.
 #
@@ -186,4 +197,4 @@ chat
 # is in it.
 #
 # That is the end of the course. When a chat of your own misbehaves, print the list that was sent,
-# or hand it to `goldfish.lint`.
+# or pass it to `lint` (`from goldfish import lint`), which looks for mistakes in a list.

@@ -140,7 +140,7 @@ facts_table(outcomes)
 # Keeping everything did not recall everything. Trimming and silent overflow recalled nothing, since
 # every fact was older than what they kept. This model's summaries saved only 3 facts. The
 # combination recalled 8, against 9 for keeping everything, on about a quarter of the tokens. But it
-# lost both facts that a tool returned unasked.
+# recalled neither fact that a tool returned unasked.
 #
 # That is one conversation and one small model. A larger one may summarise far better, so measure
 # with yours.

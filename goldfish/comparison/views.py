@@ -12,7 +12,7 @@ from goldfish.views import markup
 from goldfish.views.charts import STYLE, label_axes
 from goldfish.views.markup import View, cell, escape
 
-_CENTRED = "text-align:center"
+_CENTRED = "text-align:center;padding-left:0;padding-right:0"
 # Where two policies score alike, one mark shows through the other.
 _HOLLOW: dict[str, Any] = {"markersize": 11, "fillstyle": "none", "markeredgewidth": 2, "ls": ""}
 

@@ -1,4 +1,4 @@
-"""`trim` of 2,000 messages to half, beside langchain-core's. Needs `pip install langchain-core`."""
+"""`trim` of 2,000 messages to half, beside langchain-core's `trim_messages`."""
 
 from langchain_core.messages import convert_to_messages, trim_messages
 from langchain_core.messages.utils import count_tokens_approximately

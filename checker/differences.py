@@ -79,8 +79,8 @@ _MISTAKES = {
         "The model sees only this list, so it would know nothing that was said before.",
     ),
     "system-prompt-lost": (
-        "lacks the system message.",
-        "The system message at index 0, in every call.",
+        "lacks the system prompt.",
+        "The system prompt at index 0, in every call.",
         "The model would stop following its instructions.",
     ),
     "kept-oldest": (
@@ -109,8 +109,8 @@ _MISTAKES = {
         "Cloud providers reject a list in which a call has no result.",
     ),
     "system-prompt-repeated": (
-        "has the system message again at index {index}.",
-        "The system message once, at index 0.",
+        "has the system prompt again at index {index}.",
+        "The system prompt once, at index 0.",
         "Every copy is sent, and paid for, in every later call.",
     ),
     "message-repeated": (

@@ -8,7 +8,18 @@ from goldfish.shape import Messages
 
 NAMES = ("Amara", "Bruno", "Chen", "Dagny", "Emeka", "Farah", "Goran", "Hana", "Imani", "Jonas")
 CITIES = ("Accra", "Bergen", "Cusco", "Dakar", "Hanoi", "Kyoto", "Lima", "Perth", "Quito", "Riga")
-THINGS = ("boats", "bread", "chess", "comets", "ferns", "kites", "maps", "otters", "tides", "trams")
+THINGS = (
+    "boats",
+    "bells",
+    "clocks",
+    "comets",
+    "ferns",
+    "kites",
+    "maps",
+    "otters",
+    "tides",
+    "trams",
+)
 
 
 class Draw(random.Random):

@@ -190,7 +190,7 @@ def judge_turns(answer: Any, draw: Draw) -> None:
         "an empty list": [],
         "a list with one earlier turn": draw.conversation(1),
         "a list with three earlier turns": draw.conversation(3),
-        "a list that starts with a system message": draw.conversation(1, system=True),
+        "a list that starts with a system prompt": draw.conversation(1, system=True),
         "a list with 60 earlier turns": draw.conversation(60),
     }
     for description, messages in starts.items():

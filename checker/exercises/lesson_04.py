@@ -197,7 +197,8 @@ def _judge_running_total(answer: Any, draw: Draw) -> None:
 shared_prefix = Exercise(
     "shared_prefix",
     hints=[
-        "Walk along both lists together, from the start. `zip(before, after)` gives the pairs.",
+        "Walk along both lists together, from the start. `for old, new in zip(before, after):` "
+        "gives you their messages in pairs, and stops at the end of the shorter.",
         "Two dicts are `==` when they have the same keys and values.",
         "Count each equal pair, and `break` at the first that differs. What matches later "
         "does not count.",

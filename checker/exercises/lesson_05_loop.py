@@ -34,7 +34,7 @@ _APPEND_RESULTS = '        messages.append({"role": "tool_results", "results": r
 tool_loop = Exercise(
     "tool_loop",
     hints=[
-        "`for _ in range(max_rounds):` gives you the rounds. The four steps go inside it, and "
+        "`for i in range(max_rounds):` gives you the rounds. The four steps go inside it, and "
         '`return "Out of rounds."` goes after it.',
         "Append the reply straight after `llm.send(messages, tools=tools)`, before you look at it. "
         "Then `if not reply.tool_calls: return reply.text`.",

@@ -5,7 +5,7 @@ from typing import Any
 from checker.draw import Draw
 from checker.exercise import Exercise, Mistake
 from checker.exercises.absent_keys import minding_absent_keys
-from checker.exercises.wire import Rule, expect_wire, in_order_of, rounds, translated, values_in
+from checker.exercises.wire import Rule, expect_wire, in_order_of, rounds, translated
 from checker.expect import expect_returned, expect_unchanged
 from checker.verdict import case
 from goldfish.shape import Message, Messages, snapshot
@@ -186,7 +186,8 @@ def _judge_anthropic_results(answer: Any, draw: Draw) -> None:
             (wanted,) = translated(calls, message, "anthropic")
             blocks = found.get("content")
             wanted["content"] = in_order_of(blocks, wanted["content"], "tool_use_id")
-            for block, mark in zip(wanted["content"], values_in(blocks, "is_error"), strict=False):
-                if mark is False:  # as good as leaving it out
-                    block.setdefault("is_error", False)
+            given = blocks if isinstance(blocks, list) else []
+            for block, theirs in zip(wanted["content"], given, strict=False):
+                if isinstance(theirs, dict) and "is_error" in theirs:
+                    block.setdefault("is_error", False)  # as good as leaving it out
             expect_wire(found, wanted, _ANTHROPIC_RULES)

@@ -1,4 +1,4 @@
-"""What the judges of lessons 08 to 11 share: lists with tools in them, and a careful call."""
+"""What the judges of lessons 06 to 11 share: lists with tools in them, and a careful call."""
 
 from collections.abc import Callable
 from typing import Any

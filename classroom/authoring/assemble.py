@@ -13,6 +13,7 @@ from goldfish.course import LESSONS, Lesson
 from goldfish.paths import NOTEBOOKS
 
 _MARKER = re.compile(r"# exercise: (\S+)")
+_FOLDED = {"jupyter": {"source_hidden": True}}  # a prediction's code holds its answer
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
     "language_info": {"name": "python"},
@@ -44,7 +45,8 @@ def assemble(lesson: Lesson, *, solved: bool) -> NotebookNode:
         else:
             make = v4.new_code_cell if cell.cell_type == "code" else v4.new_markdown_cell
             tags = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
-            cells.append(make(cell.source, id=f"cell-{position}", metadata=tags))
+            folded = _FOLDED if cell.source.startswith("predict(") else {}
+            cells.append(make(cell.source, id=f"cell-{position}", metadata=tags | folded))
     cells.append(v4.new_markdown_cell(_navigation(lesson), id="navigation"))
     notebook: NotebookNode = v4.new_notebook(
         cells=cells, metadata=_METADATA | {"goldfish": {"version": 1, "lesson": lesson.number}}

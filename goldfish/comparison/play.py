@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from goldfish.client import LLM
 from goldfish.comparison.policies import Policy
 from goldfish.comparison.script import Fact, Script
+from goldfish.errors import MissingRecording
+from goldfish.reply import Reply
 from goldfish.shape import Messages
 
 REPLY_TOKENS = 40
@@ -40,7 +42,7 @@ def play(
     messages = [{"role": "system", "content": script.system}]
     for number, turn in enumerate(script.turns, 1):
         messages = policy(summariser, messages + turn.messages(f"call_{number}"), budget)
-        reply = llm.send(messages, max_tokens=REPLY_TOKENS)
+        reply = _real_reply(llm, messages)
         messages.append({"role": "assistant", "content": reply.text})
         outcome.input_tokens.append(reply.usage.input_tokens)
         outcome.total_tokens += reply.usage.total_tokens
@@ -52,6 +54,14 @@ def play(
     for fact in script.facts:  # each is asked as if it were the next turn, so none helps another
         question = {"role": "user", "content": ASKING + fact.question}
         asked = policy(summariser, [*messages, question], budget)
-        outcome.answers[fact] = llm.send(asked, max_tokens=REPLY_TOKENS).text
+        outcome.answers[fact] = _real_reply(llm, asked).text
         on_step()
     return outcome
+
+
+def _real_reply(llm: LLM, messages: Messages) -> Reply:
+    """The stand-in for a missing recording would be scored as a forgotten fact."""
+    reply = llm.send(messages, max_tokens=REPLY_TOKENS)
+    if llm.kind == "recorded" and reply.usage.estimated:
+        raise MissingRecording(f"This policy was not recorded. Name a live model. {reply.text}")
+    return reply

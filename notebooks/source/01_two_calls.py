@@ -23,7 +23,8 @@ print(llm)
 # llm.send([{"role": "user", "content": "What is my name?"}])
 # ```
 #
-# Run the next cell, and choose an answer before you read on.
+# The next cell's code is folded away, because it holds the answer. Run it with **Shift+Enter**,
+# and choose before you read on.
 
 # %%
 predict(

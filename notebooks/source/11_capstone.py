@@ -143,7 +143,7 @@ facts_table(outcomes)
 # recalled neither fact that a tool returned unasked.
 #
 # That is one conversation and one small model. A larger one may summarise far better, so measure
-# with yours.
+# with yours: `measure("summarise", "ollama:gemma4")` plays one policy on a live model.
 #
 # ### Exercise: your memory policy
 #

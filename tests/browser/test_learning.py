@@ -31,7 +31,9 @@ def test_from_the_first_lesson_to_a_pass_that_is_kept(lab):
     expect(lab.page.locator(".jp-Notification-Status")).to_have_text("0")
 
     lesson.cell("import check").run()
-    make_a_prediction(lesson.cell("predict(").run())
+    prediction = lesson.cell("predict(")
+    make_a_prediction(prediction.run())
+    assert "explanation=" not in prediction.node.inner_text()
 
     answer, check = lesson.cell("answer-can_see"), lesson.cell("check-can_see")
     answer.write(WRONG).run()

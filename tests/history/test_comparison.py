@@ -73,6 +73,12 @@ def test_notes_quote_statements_and_answers_from_tools_and_carry_on():
     assert take_notes(once, keep_turns=1) == take_notes(messages, keep_turns=1)
 
 
+def test_a_policy_with_no_recording_is_not_scored(monkeypatch):
+    monkeypatch.delenv("GOLDFISH_REQUIRE_RECORDINGS")
+    with pytest.raises(GoldfishError, match="not recorded"):
+        measure(lambda llm, messages, budget: messages[-1:])
+
+
 def test_unknown_names_list_the_known_ones():
     with pytest.raises(GoldfishError, match="keep all"):
         measure("forget")

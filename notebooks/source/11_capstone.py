@@ -21,8 +21,8 @@ print(llm)
 # %%
 from pathlib import Path
 
-messages = [{"role": "user", "content": "My boat is called Heron."}]
-reply = llm.send(messages, max_tokens=40)
+messages = [{"role": "user", "content": "Hi, my name is Priya."}]
+reply = llm.send(messages)
 messages.append({"role": "assistant", "content": reply.text})
 
 save(messages, "lesson_11_example.json")
@@ -43,7 +43,7 @@ llm = connect()
 
 # %%
 predict(
-    "The kernel is new, and so is `llm`. We load the list, and ask for the boat's name. What does "
+    "The kernel is new, and so is `llm`. We load the list, and ask for the name. What does "
     "the model have to go on?",
     [
         "All that it would have had with no restart",
@@ -56,8 +56,8 @@ predict(
 
 # %%
 messages = load("lesson_11_example.json")
-messages.append({"role": "user", "content": "What is my boat called?"})
-reply = llm.send(messages, max_tokens=40)
+messages.append({"role": "user", "content": "What is my name?"})
+reply = llm.send(messages)
 messages.append({"role": "assistant", "content": reply.text})
 show(messages)
 
@@ -138,8 +138,9 @@ facts_table(outcomes)
 
 # %% [markdown]
 # Keeping everything did not recall everything. Trimming and silent overflow recalled nothing, since
-# every fact was older than what they kept. This model's summaries saved only 3 facts. The
-# combination recalled 8, against 9 for keeping everything, on about a quarter of the tokens. But it
+# every fact was older than what they kept. Clearing recalled 7, but saved few tokens, since most
+# of this list is talk. This model's summaries saved only 3 facts. The combination recalled 8,
+# against 9 for keeping everything, on about a quarter of the tokens. But it
 # recalled neither fact that a tool returned unasked.
 #
 # That is one conversation and one small model. A larger one may summarise far better, so measure

@@ -43,10 +43,10 @@ def assemble(lesson: Lesson, *, solved: bool) -> NotebookNode:
         if found := _MARKER.fullmatch(cell.source.strip()):
             cells += _exercise_cells(exercises[found[1]], solved)
         else:
-            make = v4.new_code_cell if cell.cell_type == "code" else v4.new_markdown_cell
             tags = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
             folded = _FOLDED if cell.source.startswith("predict(") else {}
-            cells.append(make(cell.source, id=f"cell-{position}", metadata=tags | folded))
+            cell.update(id=f"cell-{position}", metadata=tags | folded)
+            cells.append(cell)
     cells.append(v4.new_markdown_cell(_navigation(lesson), id="navigation"))
     notebook: NotebookNode = v4.new_notebook(
         cells=cells, metadata=_METADATA | {"goldfish": {"version": 1, "lesson": lesson.number}}

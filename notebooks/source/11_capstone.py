@@ -140,8 +140,8 @@ facts_table(outcomes)
 # Keeping everything did not recall everything. Trimming and silent overflow recalled nothing, since
 # every fact was older than what they kept. Clearing recalled 7, but saved few tokens, since most
 # of this list is talk. This model's summaries saved only 3 facts. The combination recalled 8,
-# against 9 for keeping everything, on about a quarter of the tokens. But it
-# recalled neither fact that a tool returned unasked.
+# against 9 for keeping everything, on about a quarter of the tokens. But it recalled neither fact
+# that a tool returned unasked.
 #
 # That is one conversation and one small model. A larger one may summarise far better, so measure
 # with yours: `measure("summarise", "ollama:gemma4")` plays one policy on a live model.

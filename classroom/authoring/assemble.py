@@ -11,9 +11,9 @@ from checker.exercises import exercises_by_lesson
 from goldfish import GoldfishError
 from goldfish.course import LESSONS, Lesson
 from goldfish.paths import NOTEBOOKS
+from goldfish.views.predict import predict
 
 _MARKER = re.compile(r"# exercise: (\S+)")
-_FOLDED = {"jupyter": {"source_hidden": True}}  # a prediction's code holds its answer
 _METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
     "language_info": {"name": "python"},
@@ -42,10 +42,11 @@ def assemble(lesson: Lesson, *, solved: bool) -> NotebookNode:
     for position, cell in enumerate(written):
         if found := _MARKER.fullmatch(cell.source.strip()):
             cells += _exercise_cells(exercises[found[1]], solved)
+        elif cell.cell_type == "code" and cell.source.startswith("predict("):
+            cells.append(v4.new_markdown_cell(_prediction(cell.source), id=f"predict-{position}"))
         else:
             tags = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
-            folded = _FOLDED if cell.source.startswith("predict(") else {}
-            cell.update(id=f"cell-{position}", metadata=tags | folded)
+            cell.update(id=f"cell-{position}", metadata=tags)
             cells.append(cell)
     cells.append(v4.new_markdown_cell(_navigation(lesson), id="navigation"))
     notebook: NotebookNode = v4.new_notebook(
@@ -64,6 +65,11 @@ def _read_source(lesson: Lesson) -> list[NotebookNode]:
     if not source_path(lesson).is_file():
         raise GoldfishError(f"{source_path(lesson)} is missing. Build from a clone of the course.")
     return list(jupytext.reads(source_path(lesson).read_text("utf-8-sig"), "py:percent").cells)
+
+
+def _prediction(source: str) -> str:
+    """Drawn now, because a code cell would show the learner its answer."""
+    return str(eval(source, {"predict": predict}).html)
 
 
 def _exercise_cells(exercise: Exercise, solved: bool) -> list[NotebookNode]:

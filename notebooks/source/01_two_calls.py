@@ -6,7 +6,6 @@
 # %%
 from checker import check
 from goldfish.views.calls import show_calls
-from goldfish.views.predict import predict
 from llm import connect
 
 llm = connect()
@@ -23,8 +22,7 @@ print(llm)
 # llm.send([{"role": "user", "content": "What is my name?"}])
 # ```
 #
-# The next cell's code is folded away, because it holds the answer. Run it with **Shift+Enter**,
-# and choose before you read on.
+# Choose an answer before you read on. Predictions are not scored, so feel free to guess.
 
 # %%
 predict(

@@ -8,7 +8,6 @@
 from checker import check
 from goldfish.views.calls import show_calls
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import connect
 
 llm = connect()

@@ -8,7 +8,6 @@
 # %%
 from checker import check
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import connect, ollama_settings
 
 llm = connect()

@@ -14,7 +14,6 @@ from checker import check
 from goldfish.views.charts import curves_chart, show_chart, token_chart, use_course_style
 from goldfish.views.cost import cost_sliders
 from goldfish.views.notebook import progress
-from goldfish.views.predict import predict
 from llm import connect
 
 use_course_style()

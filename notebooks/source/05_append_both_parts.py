@@ -9,7 +9,6 @@
 # %%
 from checker import check
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import GoldfishError, connect
 
 llm = connect()

@@ -11,7 +11,6 @@ import json
 from checker import check
 from goldfish.views.conversation import show
 from goldfish.views.formats import wire_formats
-from goldfish.views.predict import predict
 from llm import connect, to_provider
 
 llm = connect()

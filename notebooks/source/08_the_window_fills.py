@@ -10,7 +10,6 @@
 from checker import check
 from goldfish import count_tokens
 from goldfish.views.charts import curves_chart, show_chart
-from goldfish.views.predict import predict
 from goldfish.views.window import window_slider
 from llm import connect
 

@@ -11,7 +11,6 @@ from checker import check
 from goldfish import GoldfishError, count_tokens
 from goldfish.samples import sample
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import connect
 
 llm = connect()

@@ -10,7 +10,6 @@ from checker import check
 from goldfish import clear_results, count_tokens, summarise
 from goldfish.samples import sample
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import connect
 
 llm = connect()

@@ -36,7 +36,6 @@ print(Path("lesson_11_example.json").read_text(encoding="utf-8"))
 from checker import check
 from goldfish import load
 from goldfish.views.conversation import show
-from goldfish.views.predict import predict
 from llm import connect
 
 llm = connect()

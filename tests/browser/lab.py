@@ -95,10 +95,10 @@ class Notebook:
         self._cells = json.loads(self.path.read_text(encoding="utf-8"))["cells"]
 
     def cell(self, key):
-        """The cell with this id, or else the first code cell with these words in it."""
+        """The cell with this id, or else the first cell with these words in it."""
         ids = [cell["id"] for cell in self._cells]
-        code = ["".join(c["source"]) if c["cell_type"] == "code" else "" for c in self._cells]
-        places = [ids.index(key)] if key in ids else [n for n, c in enumerate(code) if key in c]
+        texts = ["".join(cell["source"]) for cell in self._cells]
+        places = [ids.index(key)] if key in ids else [n for n, c in enumerate(texts) if key in c]
         assert places, f"{self.path.name} has no cell with {key!r}"
         return Cell(self.panel.locator(".jp-Cell").nth(places[0]))
 

@@ -12,7 +12,9 @@ RIGHT = 'def can_see(messages, word):\n    return any(word in m["content"] for m
 WRONG = RIGHT.replace("in messages)", "in messages[-1:])")
 
 
-def make_a_prediction(output):
+def make_a_prediction(lesson):
+    output = lesson.cell("Click one.").node
+    output.scroll_into_view_if_needed()
     explanation = output.get_by_text("The answer is").locator("visible=true")
     wrong = output.locator("details", has_text="The answer is").first
     right = output.locator("details", has_text="✓ Right.")
@@ -31,9 +33,7 @@ def test_from_the_first_lesson_to_a_pass_that_is_kept(lab):
     expect(lab.page.locator(".jp-Notification-Status")).to_have_text("0")
 
     lesson.cell("import check").run()
-    prediction = lesson.cell("predict(")
-    make_a_prediction(prediction.run())
-    assert "explanation=" not in prediction.node.inner_text()
+    make_a_prediction(lesson)
 
     answer, check = lesson.cell("answer-can_see"), lesson.cell("check-can_see")
     answer.write(WRONG).run()
@@ -75,7 +75,7 @@ def test_an_untouched_lesson_runs_and_can_be_reopened(lab):
 
     lesson.save_and_shut_down()
     reopened = lab.open(notebook_name("04"))
-    make_a_prediction(reopened.cell("predict(").output)
+    make_a_prediction(reopened)
     sliders.scroll_into_view_if_needed()
     expect(sliders).to_contain_text("for 21 turns")
     notice = "node => getComputedStyle(node, '::before').content"
@@ -87,7 +87,7 @@ def test_an_untouched_lesson_runs_and_can_be_reopened(lab):
 def test_a_solution_notebook_reads_well_without_being_run(lab):
     shutil.copy(notebook_path(LESSONS[4], solved=True), lab.folder / "solved.ipynb")
     solved = lab.open("solved.ipynb")
-    make_a_prediction(solved.cell("predict(").output)
+    make_a_prediction(solved)
     expect(solved.cell("cost_sliders(").output).to_contain_text("input tokens in all")
     expect(solved.cell("token_chart(").output.locator("img")).to_be_attached()
     assert solved.maths.count() == 0

@@ -58,7 +58,7 @@ def _arrange_model(servers: ExitStack, live: bool) -> str:
     if provider not in ("", "ollama"):
         if live and provider == "recorded":
             raise SetupError("--live asks for a model, but GOLDFISH_MODEL=recorded. Unset it.")
-        return f"The lessons will use {setting}, since GOLDFISH_MODEL says so."
+        return f"The lessons will use GOLDFISH_MODEL={setting}."
     if live:
         _install_if_missing(named)
     try:

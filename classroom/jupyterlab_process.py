@@ -5,7 +5,7 @@ import os
 import signal
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -67,7 +67,8 @@ def run_jupyterlab(flags: Sequence[str]) -> None:
         _set_default_settings(Path(data))
         _put_first("PATH", sysconfig.get_path("scripts"))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's `&` turns it off
-        LabApp.launch_instance(argv=list(flags))
+        launch: Callable[..., None] = LabApp.launch_instance  # untyped in some releases
+        launch(argv=list(flags))
 
 
 def _set_default_settings(folder: Path) -> None:

@@ -11,6 +11,7 @@ from goldfish.log import Call
 from goldfish.reply import Reply
 from goldfish.rules import Finding, find_problems
 from goldfish.shape import Message, Messages
+from goldfish.views.markup import plural
 
 
 def user(text: str) -> Message:
@@ -94,7 +95,7 @@ def expect_calls(llm: LLM, how_many: int) -> list[Call]:
     if made != how_many:
         raise Wrong(
             "too-many-calls" if made > how_many else "too-few-calls",
-            f"Your function called the model {made} time{'' if made == 1 else 's'}.",
+            f"Your function called the model {plural(made, 'time')}.",
             f"Exactly {how_many}. Make each call once, and keep its reply in a variable."
             if made > how_many
             else f"Exactly {how_many}. Does your loop skip a round, or `return` before its end?",

@@ -8,6 +8,7 @@ from typing import overload
 
 from goldfish.reply import Reply
 from goldfish.shape import Messages
+from goldfish.views.markup import plural
 
 MAX_CALLS = 500
 MAX_CHARACTERS = 20_000_000
@@ -67,7 +68,7 @@ class CallLog(Sequence[Call]):
         return len(self._entries)
 
     def __repr__(self) -> str:
-        return f"<a log of {len(self)} call{'' if len(self) == 1 else 's'}>"
+        return f"<a log of {plural(len(self), 'call')}>"
 
 
 def characters_in(value: object) -> int:

@@ -18,6 +18,7 @@ from checker.verdict import Wrong, brief, case
 from goldfish import history
 from goldfish.errors import BudgetTooSmall
 from goldfish.shape import Messages, turn_starts
+from goldfish.views.markup import plural
 
 Count = Callable[[Messages], int]
 
@@ -249,7 +250,7 @@ _WHOLE_TURNS = "Whole turns only: cut just before a user message."
 def _wrong_amount(kept: Messages, expected: Messages, budget: int, used_count: bool) -> Wrong:
     size, best = _count(kept), _count(expected)
     turns = len(turn_starts(expected))
-    needed = f"The newest {turns} turn{'' if turns == 1 else 's'}, for a count of {best}."
+    needed = f"The newest {plural(turns, 'turn')}, for a count of {best}."
     without_system = _count([message for message in kept if message["role"] != "system"])
     if not used_count:
         code, did = "count-not-used", "You never called `count`."

@@ -5,6 +5,7 @@ from typing import Any
 
 from goldfish.rules.finding import Finding
 from goldfish.rules.words import listed
+from goldfish.views.markup import plural
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,10 +24,10 @@ class Report:
     @property
     def summary(self) -> str:
         errors = len(self.errors)
-        counts = [_counted(errors, "error"), _counted(len(self.findings) - errors, "warning")]
+        counts = [plural(errors, "error"), plural(len(self.findings) - errors, "warning")]
         verdict = listed([count for count in counts if not count.startswith("0")]) or "No mistakes"
         is_list = isinstance(self.messages, list)
-        size = f" in {_counted(len(self.messages), 'message')}" if is_list else ""
+        size = f" in {plural(len(self.messages), 'message')}" if is_list else ""
         return f"{verdict}{size}. {self.assumed or f'Read as {self.format}.'}"
 
     def as_json(self) -> dict[str, Any]:
@@ -52,7 +53,3 @@ def heading(finding: Finding) -> str:
 def footing(finding: Finding) -> str:
     rejected = f"Rejected by {listed(list(finding.rejected_by))}. " if finding.rejected_by else ""
     return f"{rejected}See lesson {finding.lesson}."
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,6 +1,7 @@
 """Stopping a learner's endless or swelling loop, without a second process or a signal."""
 
 import contextlib
+import os
 import sys
 import sysconfig
 import time
@@ -41,9 +42,14 @@ def is_learners(code: CodeType) -> bool:
 
 
 def memory_in_use() -> int:
+    return int(_process(os.getpid()).memory_info().rss)
+
+
+@lru_cache(maxsize=1)
+def _process(pid: int) -> Any:
     import psutil
 
-    return int(psutil.Process().memory_info().rss)
+    return psutil.Process(pid)
 
 
 class Deadline:

@@ -15,6 +15,7 @@ NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")  # what all four providers ac
 SCHEMA_KEYS = ("parameters", "input_schema", "parameters_json_schema")
 # These mark a date, a class or an Enum, where the function would be handed plain JSON.
 NOT_PLAIN_JSON = {"format", "title", "$ref"}
+SCALARS = {str: "string", int: "integer", float: "number", bool: "boolean"}
 
 
 def tool_schemas(tools: Any) -> list[ToolSchema]:
@@ -157,6 +158,8 @@ def _evaluated(annotation: Any, namespace: dict[str, Any], where: str) -> Any:
 
 def _type_schema(hint: Any, where: str, omissible: bool) -> Json:
     """Where None is the default, the model leaves the argument out and need not write null."""
+    if type(hint) is type and hint in SCALARS:  # most are, and pydantic is slow to say so
+        return {"type": SCALARS[hint]}
     from pydantic import PydanticUserError, TypeAdapter
 
     try:

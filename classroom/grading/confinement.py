@@ -119,6 +119,13 @@ def end(processes: Iterable[psutil.Process]) -> None:
             process.kill()
 
 
+def end_descendants() -> None:
+    with suppress(ChildProcessError):
+        if sys.platform == "linux":
+            os.waitpid(-1, os.WNOHANG)  # raises if there are none, far sooner than a search would
+        end(descendants(os.getpid()))
+
+
 def end_group(leader: int) -> None:
     if sys.platform != "win32":
         with suppress(OSError):

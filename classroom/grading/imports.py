@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+NOTHING = "_grader_nothing"  # a builtin, for as long as a notebook is graded
+
 
 class _Nothing(str):
     """All of `google.colab`: `drive.mount(...)` does nothing, and `userdata.get(...)` is ""."""
@@ -18,13 +20,16 @@ class _Nothing(str):
     def __call__(self, *_: Any, **__: Any) -> "_Nothing":
         return self
 
+    def __getitem__(self, _: Any) -> "_Nothing":
+        return self
+
 
 class ForgivingImports(ast.NodeTransformer):
     """Only a cell's own statements change, so a learner's `except ImportError` works as written."""
 
     def __init__(self) -> None:
         self.missing: list[str] = []
-        vars(builtins).update(_grader_nothing=_Nothing(), _grader_importing=self._importing)
+        vars(builtins).update({NOTHING: _Nothing(), "_grader_importing": self._importing})
 
     @contextmanager
     def _importing(self) -> Iterator[None]:
@@ -47,7 +52,7 @@ def _forgiving(statement: ast.stmt) -> Iterator[ast.stmt]:
         block: Any = ast.parse("with _grader_importing(): pass").body[0]
         if f"{module or ''}.{alias.name}.".lstrip(".").startswith("google.colab."):
             name = (alias.asname or alias.name).partition(".")[0].replace("*", "_")
-            block.body = ast.parse(f"{name} = _grader_nothing").body
+            block.body = ast.parse(f"{name} = {NOTHING}").body
         elif isinstance(statement, ast.Import):
             block.body = [ast.Import([alias])]
         else:

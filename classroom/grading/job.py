@@ -16,8 +16,14 @@ from goldfish.paths import DATA
 
 LARGEST_COMPANION = MB
 MOST_COMPANIONS = 50
-# Work that is the same in every notebook which imports the first, and a module that does it once.
-_PRELOADS = {
+PRELOAD_CHARTS = "classroom.grading.preload_charts"
+# Slow work that is the same in every notebook which imports the first, and what does it once.
+PRELOADS = {
+    "matplotlib": PRELOAD_CHARTS,
+    "goldfish.views.charts": PRELOAD_CHARTS,
+    "goldfish.views.chat": PRELOAD_CHARTS,
+    "goldfish.views.cost": PRELOAD_CHARTS,
+    "goldfish.comparison.views": PRELOAD_CHARTS,
     "goldfish.comparison": "classroom.grading.preload_comparison",
     "goldfish.sdk_packages": "classroom.grading.preload_sdks",
 }
@@ -43,8 +49,11 @@ class Job(NamedTuple):
         code = "\n".join(self.cells[place] for place in self.supplied)
         written = re.findall(r"(\w+)\.py\b", code)  # by the lesson itself
         imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
-        imported |= {m for sign, m in _PRELOADS.items() if any(sign in c for c in self.cells)}
-        return imported - {*_THE_COURSES, *written, FILES, "google"}
+        return self.preloads() | imported - {*_THE_COURSES, *written, FILES, "google"}
+
+    def preloads(self) -> set[str]:
+        code = "\n".join(self.cells)
+        return {module for sign, module in PRELOADS.items() if sign in code}
 
     def key(self) -> str:
         digest = hashlib.sha256(_course_fingerprint(self.course) + ascii(self).encode())

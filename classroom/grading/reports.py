@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterable
+from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
@@ -38,7 +39,7 @@ _pages.globals.update(
     LOOKS=LOOKS,
     plural=plural,
     figure=figure,
-    badge=markup.badge,
+    badge=cache(markup.badge),
     prose=markup.prose,
 )
 

@@ -1,28 +1,24 @@
 """A submission's own process: it runs the cells, and reports as it goes, a JSON line an event."""
 
-import _thread
 import copy
+import gc
 import json
 import os
 import re
-import signal
-import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any, NoReturn
 
-import psutil
 from IPython.core.error import StdinNotImplementedError
 
 import goldfish
 from checker import check, engine
-from checker.deadline import deadline
+from checker.card import Shown
+from checker.deadline import deadline, memory_in_use
 from checker.diagnose import cause
 from checker.exercise import Exercise
 from checker.exercises import all_exercises
@@ -30,16 +26,17 @@ from checker.handed_in import no_console
 from checker.result import Result
 from classroom.authoring.source import data_files
 from classroom.grading import confinement, machine
+from classroom.grading.for_show import UndrawnCharts, closing_cells
 from classroom.grading.imports import ForgivingImports
 from classroom.grading.job import Job
 from classroom.grading.limits import MB, MOST_OUTPUT
 from classroom.grading.outcome import Incident
 from classroom.grading.recognise import CHECK_CALL
 from classroom.grading.shell import TooMuchOutput, start_shell
+from classroom.grading.timer import Timer
 from goldfish.course import use
 from goldfish.paths import NOTEBOOKS
 from goldfish.text import shorten
-from goldfish.views import charts
 
 LARGEST_PICTURE = 100_000
 LONGEST_SENTENCE = 10_000
@@ -50,6 +47,8 @@ _UNSET = object()
 
 def run(job: Job, skipped: set[int], folder: Path, events: Path) -> NoReturn:
     """A step is a cell, or after those, a check by the grader. `skipped` ended earlier tries."""
+    gc.freeze()  # or a fork would copy every page that the collector looks at
+    gc.enable()
     use(job.course)
     given = data_files(job.course.folder) | {"llm.py": (NOTEBOOKS / "llm.py").read_bytes()}
     try:
@@ -60,7 +59,7 @@ def run(job: Job, skipped: set[int], folder: Path, events: Path) -> NoReturn:
         os._exit(machine.EXIT_NO_ROOM)
     confinement.confine(folder, job.limits)
     threading.Thread(target=_leave_with_the_grader, daemon=True).start()
-    runner = _Runner(job, folder, events)
+    runner, skipped = _Runner(job, folder, events), {*skipped, *closing_cells(job)}
     for step in range(len(job.cells) + len(job.exercises) + len(job.guesses)):
         if step not in skipped:
             runner.take(step)
@@ -76,7 +75,7 @@ def _leave_with_the_grader() -> None:
 
 def _leave() -> NoReturn:
     """At once, since a submission's threads and exit handlers might never end."""
-    confinement.end(confinement.descendants(os.getpid()))
+    confinement.end_descendants()
     os._exit(0)
 
 
@@ -91,16 +90,16 @@ class _Runner:
         self._last_check = {
             name: step for step, cell in enumerate(job.cells) for name in CHECK_CALL.findall(cell)
         }
-        self._folder, self._overdue = folder.parent, False
-        self._imports = ForgivingImports()
-        self._shell.ast_transformers.append(self._imports)
+        self._folder, self._timer = folder.parent, Timer(job.limits.cell_seconds)
+        self._imports, self._charts = ForgivingImports(), UndrawnCharts(job)
+        self._shell.ast_transformers += [self._imports, self._charts]
         # The grader keeps its own references, so that rebinding the checker's names earns nothing.
         self._judge = engine.judge
         self._exercises = {name: copy.copy(each) for name, each in all_exercises().items()}
         self._connect = goldfish.connect
         check.judge_with(self._judge_and_report)
         vars(goldfish)["connect"] = vars(goldfish.connection)["connect"] = self._connect_recorded
-        vars(charts)["png_base64"] = lambda *_, **__: ""  # most of a lesson's time, and never seen
+        Shown._ipython_display_ = lambda _: None  # type: ignore[assignment, method-assign]
         cause.SEARCH_SECONDS, cause.SHARE_IF_NAMED = SEARCH_SECONDS, 0
 
     def report(self, event: str, *fields: object) -> None:
@@ -127,10 +126,10 @@ class _Runner:
         if self._has_passed(subject):
             return
         self.report("step", step)
-        self._sink.written, self._shell.asked_to_exit, self._overdue = 0, False, False
+        self._sink.written, self._shell.asked_to_exit, self._charts.step = 0, False, step
         error = None
         try:
-            with self._time_limit():
+            with self._timer.running():
                 if subject:
                     self._check_at_the_end(self._exercises[subject])
                 else:
@@ -145,7 +144,7 @@ class _Runner:
         if incident := self._explain(error):
             self._require_room(error)
             self.report("incident", *incident)
-        while psutil.Process().memory_info().rss > self._job.limits.memory_mb * MB:
+        while memory_in_use() > self._job.limits.memory_mb * MB:
             time.sleep(1)  # until the grader notices, so that it blames this step and not the next
 
     def _run_cell(self, step: int) -> BaseException | None:
@@ -176,35 +175,6 @@ class _Runner:
             may_pass = engine.Trial(exercise, None, limits).passes(answer)
         if may_pass and (result := self._judge(exercise, answer)):
             self._report_result(result, by_the_grader=True)
-
-    @contextmanager
-    def _time_limit(self) -> Iterator[None]:
-        """Interrupt as the learner would have, which keeps all that the cell has done so far."""
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        done = threading.Event()
-        ends = machine.clock(self._pid) + self._job.limits.cell_seconds
-
-        def watch() -> None:
-            left = self._job.limits.cell_seconds
-            while not done.wait(left):
-                if (left := ends - machine.clock(self._pid)) < 0.01:
-                    self._interrupt()
-                    return
-
-        timer = threading.Thread(target=watch)
-        timer.start()
-        try:
-            yield
-        finally:
-            done.set()
-            timer.join()
-
-    def _interrupt(self) -> None:
-        self._overdue = True
-        if sys.platform == "win32":
-            _thread.interrupt_main()
-        else:
-            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
 
     def _judge_and_report(self, exercise: Exercise, answer: Any) -> Result:
         result = self._judge(self._exercises[exercise.name], answer)
@@ -254,7 +224,7 @@ class _Runner:
         return self._connect("recorded", **options)
 
     def _explain(self, error: BaseException | None) -> Incident | None:
-        if self._overdue:
+        if self._timer.is_overdue:
             seconds = self._job.limits.cell_seconds
             text = f"It was still running after {seconds:g} s, and was interrupted."
             return Incident("ran out of time", f"{text} Look for a loop that never ends.")

@@ -3,6 +3,7 @@
 import builtins
 import getpass
 import io
+import re
 import sys
 from contextlib import nullcontext
 from functools import cache
@@ -15,10 +16,14 @@ from IPython.core.autocall import ZMQExitAutocall
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from classroom.grading.limits import MOST_OUTPUT
+
+# Where a magic, a shell command or a request for help can be.
+_MAY_BE_SPECIAL = re.compile(r"(^|=)\s*[%!?,;/\\]|\?\s*([#\\]|$)")
 
 
 class TooMuchOutput(BaseException):
@@ -55,6 +60,14 @@ class _LastValue(DisplayHook):
         pass
 
 
+class QuickTransformers(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        """Splitting a cell into tokens takes longer than running it, and most are plain Python."""
+        if any(map(_MAY_BE_SPECIAL.search, lines)):
+            return super().do_token_transforms(lines)  # type: ignore[no-untyped-call]
+        return lines
+
+
 class Shell(InteractiveShell):
     asked_to_exit = False
 
@@ -67,6 +80,11 @@ class Shell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         """The course's environment is the only one."""
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython would compile every cell once more to find out."""
+        may = "await" in raw_cell or "async" in raw_cell
+        return may and super().should_run_async(raw_cell, **options)
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """Colouring a traceback takes longer than most notebooks."""
@@ -96,6 +114,7 @@ def idle_shell() -> Shell:
     shell.restore_sys_module_state()  # type: ignore[no-untyped-call]
     vars(shell)["db"] = {}  # where magics would keep things, in that folder
     vars(shell)["kernel"] = SimpleNamespace(get_parent=dict)  # how code knows it is in a notebook
+    shell.input_transformer_manager = QuickTransformers()  # type: ignore[no-untyped-call]
     shell.register_magics(KernelMagics)
     shell.exiter = ZMQExitAutocall(shell)
     shell.user_ns.update(exit=shell.exiter, quit=shell.exiter)

@@ -9,10 +9,10 @@ import multiprocessing
 import shutil
 import sys
 import tempfile
-from collections.abc import Generator, Iterable
-from contextlib import suppress
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from itertools import islice
+from itertools import groupby, islice
 from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
@@ -20,8 +20,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from checker import Result
-from classroom.grading import confinement, machine
-from classroom.grading.job import Job
+from classroom.grading import confinement, fork_servers, machine
+from classroom.grading.job import PRELOAD_CHARTS, Job
 from classroom.grading.limits import LARGEST_FILE_WRITTEN, MB, MOST_RESTARTS
 from classroom.grading.outcome import Incident, Outcome, supersedes
 from goldfish import GoldfishError
@@ -36,7 +36,6 @@ MOST_INCIDENTS = 50
 MOST_RETRIES = 2  # of a notebook that the machine may have ended
 _KILLED = -9  # as the system ends a process when memory runs out
 _RESULT = TypeAdapter(Result)
-_PRELOAD = "classroom.grading.preload"
 _NO_START = (
     "A process for the notebooks would not start, through no fault of a submission. "
     "Run `goldfish doctor`, or try fewer --jobs. What has been graded so far is kept."
@@ -44,15 +43,23 @@ _NO_START = (
 
 
 def run_jobs(
-    jobs: Iterable[tuple[str, Job]], workers: int, modules: Iterable[str] = ()
+    jobs: Iterable[tuple[str, Job]], workers: int, imports: Iterable[Collection[str]] = ()
 ) -> Generator[tuple[str, Outcome], None, None]:
     """Each job's key and outcome, as it finishes. Closing the iterator ends every process.
 
-    Where processes are forked, `modules` are imported once for all of them.
+    `imports` are those of each job's lessons. Where processes are forked, they are done once.
     """
     if START_METHOD == "forkserver":
-        multiprocessing.set_forkserver_preload([*sorted(modules), _PRELOAD])
-    waiting = iter(jobs)
+        with _starting():
+            fork_servers.start_servers(imports)
+    # One server's jobs end first, since nothing is watched during a wait for the other to start.
+    for _, alike in groupby(jobs, lambda j: fork_servers.is_slow_to_start(j[1].preloads())):
+        yield from _side_by_side(alike, workers)
+
+
+def _side_by_side(
+    waiting: Iterator[tuple[str, Job]], workers: int
+) -> Generator[tuple[str, Outcome], None, None]:
     running: dict[str, _Run] = {}
     try:
         while True:
@@ -72,9 +79,20 @@ def run_jobs(
         confinement.end_strays()
 
 
-def _in_the_new_process(*arguments: Any) -> None:
-    import_module(_PRELOAD)
-    import_module("classroom.grading.runner").run(*arguments)
+@contextmanager
+def _starting() -> Iterator[None]:
+    try:
+        with confinement.clean_environment():
+            yield
+    except (EOFError, OSError):
+        raise GoldfishError(_NO_START) from None
+
+
+def _in_the_new_process(job: Job, *arguments: Any) -> None:
+    if PRELOAD_CHARTS in job.preloads():
+        import_module(PRELOAD_CHARTS)
+    import_module(fork_servers.PRELOAD)
+    import_module("classroom.grading.runner").run(job, *arguments)
 
 
 class _Run:
@@ -99,12 +117,10 @@ class _Run:
             target=_in_the_new_process, args=(self._job, self._fatal_steps, work, self._events)
         )
         try:
-            with confinement.clean_environment():
+            with _starting(), fork_servers.forking_from_a_server_with(self._job.preloads()):
                 process.start()
-        except BaseException as error:
+        except BaseException:
             shutil.rmtree(self._folder, ignore_errors=True)
-            if isinstance(error, EOFError | OSError):
-                raise GoldfishError(_NO_START) from None
             raise
         self.process, self._now = process, 0.0
         self._step_began = self._read_clock()

@@ -20,3 +20,9 @@ assert measure("keep all", budget=9000) == afresh("keep all", budget=9000)
 def test_a_comparison_played_once_is_the_same_and_leaves_no_calls():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_lessons_without_charts_do_not_wait_for_matplotlib():
+    program = "import sys, classroom.grading.preload; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert {"ollama", "matplotlib", "anthropic"}.intersection(done.stdout.split()) == {"ollama"}

@@ -6,6 +6,7 @@ from a cold cache. It draws no chart's pixels, and a kernel does: that is part o
 
 import argparse
 import csv
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,8 @@ from classroom.grading.confinement import memory_of
 from classroom.grading.limits import MB
 from classroom.grading.syllabus import numbers
 from goldfish.course import LESSONS
+
+TURNS = 3  # the grader does the whole class in each, and nbclient a share, so both meet any drift
 
 
 class Measured(NamedTuple):
@@ -71,11 +74,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         top, size = Path(scratch), args.learners
         notebooks = write_class(top / "small", size, args.first)
-        small = grade(top / "small", top / "small-out", args.jobs)
-        started = time.perf_counter()
-        with ProcessPoolExecutor(args.jobs) as pool:
-            theirs = list(pool.map(passed_in_a_kernel, notebooks))
-        peer = time.perf_counter() - started
+        runs, peer, theirs = [], 0.0, list[set[str]]()
+        for turn in range(TURNS):
+            shutil.rmtree(top / "small-out", ignore_errors=True)
+            runs.append(grade(top / "small", top / "small-out", args.jobs))
+            share = notebooks[size * turn // TURNS : size * (turn + 1) // TURNS]
+            started = time.perf_counter()
+            with ProcessPoolExecutor(args.jobs) as pool:
+                theirs += pool.map(passed_in_a_kernel, share)
+            peer += time.perf_counter() - started
+        small = sorted(runs)[TURNS // 2]
+        print("The grader's runs:", ", ".join(f"{run.seconds:.1f} s" for run in runs))
         ours = passed_by_the_grader(top / "small-out")
         alike = sum(one == other for one, other in zip(ours, theirs, strict=True))
         work = f"{size} submissions, {args.jobs} workers"

@@ -58,6 +58,8 @@ def calls_made_with(name: str) -> list[Call] | None:
 
 def _last_to_set(name: str) -> int | None:
     for place, run in reversed(list(enumerate(_runs))):
+        if name not in run.source:
+            continue
         with suppress(SyntaxError, ValueError, KeyError):
             names = symtable(shell().transform_cell(run.source), "a cell", "exec")
             if names.lookup(name).is_assigned():

@@ -1,10 +1,12 @@
 """Importing this does the slow part of any lesson's start. A fork server does it once for all."""
 
 from importlib import import_module
+from itertools import chain
 from pkgutil import walk_packages
 
 import checker
 import goldfish
+from checker.cells import cell_source
 from checker.exercises import exercises_by_lesson
 from classroom.grading.job import PRELOADS
 from classroom.grading.shell import idle_shell
@@ -25,7 +27,9 @@ _MODULES = (
 for _module in _MODULES:
     if _module not in PRELOADS:
         import_module(_module)
-exercises_by_lesson(Course())
+for _exercise in chain(*exercises_by_lesson(Course()).values()):
+    cell_source(_exercise, _exercise.solution)
+    cell_source(_exercise, _exercise.starter)
 goldfish.connect("recorded")
 price_of("claude-sonnet-5-5")
 idle_shell()

@@ -100,7 +100,8 @@ class _Runner:
         check.judge_with(self._judge_and_report)
         vars(goldfish)["connect"] = vars(goldfish.connection)["connect"] = self._connect_recorded
         Shown._ipython_display_ = lambda _: None  # type: ignore[assignment, method-assign]
-        cause.SEARCH_SECONDS, cause.SHARE_IF_NAMED = SEARCH_SECONDS, 0
+        cause.SEARCH_SECONDS = SEARCH_SECONDS
+        cause.SHARE_IF_DESCRIBED, cause.SHARE_IF_NAMED = 0.6, 0
 
     def report(self, event: str, *fields: object) -> None:
         if os.getpid() == self._pid:  # not from a process that the notebook has forked

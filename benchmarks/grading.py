@@ -69,11 +69,13 @@ def main() -> None:
     parser.add_argument("--learners", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--first", type=int, default=len(LESSONS), help="so many lessons")
+    parser.add_argument("--only", type=int, help="one lesson, by its number")
     parser.add_argument("--growth", action="store_true", help="also ten times the class")
     args = parser.parse_args()
+    lessons = LESSONS[: args.first] if args.only is None else [LESSONS[args.only]]
     with tempfile.TemporaryDirectory() as scratch:
         top, size = Path(scratch), args.learners
-        notebooks = write_class(top / "small", size, args.first)
+        notebooks = write_class(top / "small", size, lessons)
         runs, peer, theirs = [], 0.0, list[set[str]]()
         for turn in range(TURNS):
             shutil.rmtree(top / "small-out", ignore_errors=True)
@@ -95,7 +97,7 @@ def main() -> None:
         if not args.growth:
             return
 
-        write_class(top / "large", 10 * size, args.first)
+        write_class(top / "large", 10 * size, lessons)
         large = grade(top / "large", top / "large-out", args.jobs)
         report_ratio(f"{10 * size} submissions", large.seconds, f"{size}", small.seconds, 10)
         for learners, name in ((size, "small"), (10 * size, "large")):

@@ -5,6 +5,7 @@ import random
 import re
 import shutil
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import nbformat
@@ -13,7 +14,7 @@ from nbclient import NotebookClient
 from checker.cells import cell_source
 from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
-from goldfish.course import LESSONS
+from goldfish.course import LESSONS, Lesson
 from goldfish.paths import NOTEBOOKS
 from tests.answers import mistakes_of
 
@@ -21,11 +22,11 @@ _HEADING = re.compile(r"(✓ Passed|✗ Not yet|○ Not attempted yet): (\w+)")
 _STATUSES = {"✓": "passed", "✗": "failed", "○": "unattempted"}
 
 
-def write_class(folder: Path, learners: int, lessons: int = len(LESSONS)) -> list[Path]:
+def write_class(folder: Path, learners: int, lessons: Sequence[Lesson] = LESSONS) -> list[Path]:
     """A notebook for each learner, going round the lessons. No two are alike, so all are run."""
     draw, paths = random.Random(0), []
     for number in range(learners):
-        lesson = LESSONS[number % lessons]
+        lesson = lessons[number % len(lessons)]
         notebook = nbformat.read(NOTEBOOKS / lesson.notebook, as_version=4)
         cells = {cell.id: cell for cell in notebook.cells}
         for exercise in exercises_by_lesson()[lesson.number]:

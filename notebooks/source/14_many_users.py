@@ -146,7 +146,7 @@ TABLE = "CREATE TABLE messages (id INTEGER PRIMARY KEY, conversation TEXT, messa
 def new_database():
     """Return a connection to an empty database, and the path of its file."""
     path = Path(tempfile.mkdtemp(dir=folder.name), "gym.db")
-    db = sqlite3.connect(path)
+    db = sqlite3.connect(path, timeout=0)  # if the file is locked, fail at once and do not wait
     db.execute("PRAGMA secure_delete = OFF")  # the default differs from one computer to another
     db.execute(TABLE)
     return db, path

@@ -167,7 +167,7 @@ class _Batch:
 
     def _read_code(self, job: Job, submission: Submission) -> set[str]:
         """Note what a person should look at. Returns the exercises that were left untouched."""
-        own = [cell for n, cell in enumerate(job.cells) if n not in job.supplied]
+        own = job.learners_cells()
         modules = (data for name, data in job.companions.items() if name.endswith(".py"))
         code = [*own, *(data.decode(errors="replace") for data in modules)]
         names = [name for name in (*job.exercises, *job.guesses) if name in self._syllabus.points]

@@ -10,18 +10,19 @@ from symtable import symtable
 from checker.exercises import all_exercises
 from classroom.grading.imports import NOTHING
 from classroom.grading.job import Job
-from classroom.grading.recognise import CHECK_CALL
+from classroom.grading.recognise import CHECK_CALL, words_in
 
 _DRAWS = re.compile(r"(?:show|token|curves|input|recall)_chart|(?:cost|window)_sliders?")
 _KEEPS_A_FIGURE = re.compile(rf"(\w+) = (?:{_DRAWS.pattern})\(")
 _HAS_CODE = re.compile(r"(?m)^[^\S\n]*[^#\s]")
-_WORD = re.compile(r"\w+")
 
 
 def closing_cells(job: Job) -> range:
     """Those after the last check and the learner's last code, unless they set a name in use."""
+    if job.course.own:
+        return range(0)
     end = start = len(job.cells)
-    while start and not job.course.own:
+    while start:
         cell = job.cells[start - 1]
         if (CHECK_CALL if start - 1 in job.supplied else _HAS_CODE).search(cell):
             break
@@ -32,15 +33,16 @@ def closing_cells(job: Job) -> range:
     except SyntaxError:  # a magic, say, in a copy of the lessons that has been edited
         return range(0)
     names = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
-    answers = {all_exercises()[name].answer_name for name in job.exercises}
-    return range(start if names.isdisjoint(answers | _learners_words(job)) else end, end)
+    answers = {each.answer_name for name, each in all_exercises().items() if name in job.exercises}
+    in_use = answers | words_in(job.learners_cells())
+    return range(start if names.isdisjoint(in_use) else end, end)
 
 
 class UndrawnCharts(ast.NodeTransformer):
     """Only the call goes. Its arguments are still worked out, with all that they send or raise."""
 
     def __init__(self, job: Job) -> None:
-        self.step, words = -1, _learners_words(job)
+        self.step, words = -1, words_in(job.learners_cells())
         self._steps = {
             step
             for step in (() if job.course.own else job.supplied)
@@ -55,8 +57,3 @@ class UndrawnCharts(ast.NodeTransformer):
                 case ast.Call(func=ast.Name(id=name) as function) if _DRAWS.fullmatch(name):
                     function.id = NOTHING
         return node
-
-
-def _learners_words(job: Job) -> set[str]:
-    own = (cell for step, cell in enumerate(job.cells) if step not in job.supplied)
-    return set(_WORD.findall("\n".join(own)))

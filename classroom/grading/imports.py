@@ -10,7 +10,7 @@ NOTHING = "_grader_nothing"  # a builtin, for as long as a notebook is graded
 
 
 class _Nothing(str):
-    """All of `google.colab`: `drive.mount(...)` does nothing, and `userdata.get(...)` is ""."""
+    """All of `google.colab`, or an undrawn chart. Any call of it does nothing, and gives ""."""
 
     def __getattr__(self, name: str) -> "_Nothing":
         if name.startswith("_"):

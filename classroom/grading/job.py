@@ -45,11 +45,14 @@ class Job(NamedTuple):
         place = step - len(self.cells)
         return [*self.exercises, *self.guesses][place] if place >= 0 else ""
 
+    def learners_cells(self) -> list[str]:
+        return [cell for step, cell in enumerate(self.cells) if step not in self.supplied]
+
     def lessons_imports(self) -> set[str]:
         code = "\n".join(self.cells[place] for place in self.supplied)
         written = re.findall(r"(\w+)\.py\b", code)  # by the lesson itself
         imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
-        return self.preloads() | imported - {*_THE_COURSES, *written, FILES, "google"}
+        return self.preloads() | (imported - {*_THE_COURSES, *written, FILES, "google"})
 
     def preloads(self) -> set[str]:
         code = "\n".join(self.cells)

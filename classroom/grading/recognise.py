@@ -9,6 +9,7 @@ from classroom.grading.syllabus import Syllabus
 
 CHECK_CALL = re.compile(r"""\bcheck\(\s*(?:name\s*=\s*)?["'](\w+)["']""")
 _ASSIGNED = re.compile(r"^(\w+) *[:=]", re.MULTILINE)
+_WORD = re.compile(r"\w+")
 _TELLING_LENGTH = 120  # a shorter cell might be typed again by chance
 
 
@@ -54,9 +55,10 @@ def exercises_in(
     own = [
         e.name for lesson, each in syllabus.course.items() if lesson.number in lessons for e in each
     ]
-    words, originals = _words(notebook), _course_notebooks(syllabus)
+    words, originals = words_in(notebook.code), _course_notebooks(syllabus)
     for number in lessons:
-        words -= _words(originals.get(number, notebook))  # with no original, any may be supplied
+        original = originals.get(number, notebook)  # with no original, any may be supplied
+        words -= words_in(original.code)
     others = [
         e for e in syllabus.exercises.values() if e.answer_name in words and e.name not in own
     ]
@@ -72,8 +74,8 @@ def supplied_cells(notebook: Notebook, file_name: str, syllabus: Syllabus) -> tu
     return tuple(place for place, code in enumerate(notebook.code) if code in given)
 
 
-def _words(notebook: Notebook) -> set[str]:
-    return set(re.findall(r"\w+", "\n".join(notebook.code)))
+def words_in(cells: list[str]) -> set[str]:
+    return set(_WORD.findall("\n".join(cells)))
 
 
 @cache

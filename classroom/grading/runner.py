@@ -4,7 +4,6 @@ import copy
 import gc
 import json
 import os
-import re
 import threading
 import time
 import traceback
@@ -31,7 +30,7 @@ from classroom.grading.imports import ForgivingImports
 from classroom.grading.job import Job
 from classroom.grading.limits import MB, MOST_OUTPUT
 from classroom.grading.outcome import Incident
-from classroom.grading.recognise import CHECK_CALL
+from classroom.grading.recognise import CHECK_CALL, words_in
 from classroom.grading.shell import TooMuchOutput, start_shell
 from classroom.grading.timer import Timer
 from goldfish.course import use
@@ -151,7 +150,7 @@ class _Runner:
     def _run_cell(self, step: int) -> BaseException | None:
         """An answer below its last check is judged here, since a later cell may reuse its name."""
         cell, names = self._job.cells[step], self._shell.user_ns
-        words = set(re.findall(r"\w+", cell))
+        words = words_in([cell])
         named = [each for each in self._exercises.values() if each.answer_name in words]
         before = {each.answer_name: names.get(each.answer_name, _UNSET) for each in named}
         result = self._shell.run_cell(cell, store_history=True)

@@ -53,8 +53,12 @@ def run_jobs(
         with _starting():
             fork_servers.start_servers(imports)
     # One server's jobs end first, since nothing is watched during a wait for the other to start.
-    for _, alike in groupby(jobs, lambda j: fork_servers.is_slow_to_start(j[1].preloads())):
-        yield from _side_by_side(alike, workers)
+    groups = groupby(jobs, lambda keyed: fork_servers.is_slow_to_start(keyed[1].preloads()))
+    try:
+        for _, alike in groups:
+            yield from _side_by_side(alike, workers)
+    finally:
+        confinement.end_strays()
 
 
 def _side_by_side(
@@ -76,7 +80,6 @@ def _side_by_side(
     finally:
         for run in running.values():
             run.stop()
-        confinement.end_strays()
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Each folder here holds what one release wrote and promised. capture.py makes one.
 
-0.1.0 is commit 6c8d050.
+0.1.0 is commit 6c8d050. A later one is named for its commit.
 """
 
 import json
@@ -22,3 +22,14 @@ def release(request, tmp_path):
 @pytest.fixture
 def pinned(release):
     return json.loads((release / "interface.json").read_bytes())
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    return shutil.copytree(Path(__file__).with_name("0.1.0"), tmp_path / "release")
+
+
+@pytest.fixture
+def second_release(tmp_path):
+    """The first that had instructors' courses, goldfish.json and gradebooks."""
+    return shutil.copytree(Path(__file__).with_name("3d0520a"), tmp_path / "release")

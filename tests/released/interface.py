@@ -1,7 +1,6 @@
 """What a program can rely on, as plain data. It describes whichever Goldfish is imported."""
 
 import argparse
-import ast
 import dataclasses
 import hashlib
 import inspect
@@ -13,27 +12,6 @@ from typing import Annotated, Any, Literal, Optional
 from classroom.cli import COMMANDS
 from goldfish.paths import DATA
 from goldfish.tools import tool_schemas
-
-VIEWS = "calls charts chat conversation cost formats markup notebook predict window"
-PARTS = "errors history prices samples comparison comparison.views"
-MODULES = [
-    "goldfish",
-    *(f"goldfish.{name}" for name in PARTS.split()),
-    *(f"goldfish.views.{name}" for name in VIEWS.split()),
-    "checker",
-    "checker.course_map",
-]
-
-
-def public_names(module):
-    """Its `__all__`, or else what it defines itself."""
-    if hasattr(module, "__all__"):
-        return module.__all__
-    names = []
-    for node in ast.parse(inspect.getsource(module)).body:
-        targets = getattr(node, "targets", [getattr(node, "target", node)])
-        names += [getattr(each, "name", getattr(each, "id", "_")) for each in targets]
-    return [name for name in names if not name.startswith("_")]
 
 
 def parameters(function):
@@ -79,8 +57,11 @@ def flags():
 
 def recordings():
     """A digest of each line, by its key. Where a key repeats, the later line is the one played."""
-    lines = (DATA / "recordings.jsonl").read_bytes().splitlines()
-    return {json.loads(line)["key"]: hashlib.sha256(line).hexdigest()[:12] for line in lines}
+    return {
+        folder + json.loads(line)["key"]: hashlib.sha256(line).hexdigest()[:12]
+        for folder in ("", "smollm3/")
+        for line in (DATA / folder / "recordings.jsonl").read_bytes().splitlines()
+    }
 
 
 def schemas():

@@ -150,11 +150,11 @@ print(check.hint("count_turns"), check.solution("count_turns"))
 """
 
 
-def test_an_exercise_declared_as_the_guide_said_still_works(release, monkeypatch):
+def test_an_exercise_declared_as_the_guide_said_still_works(first_release, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))
     monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
     command = [sys.executable, "-c", DECLARED_BY_AN_AUTHOR]
-    done = subprocess.run(command, cwd=release, capture_output=True, encoding="utf-8")
+    done = subprocess.run(command, cwd=first_release, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     assert "Each turn starts with a user message." in done.stdout
     assert "def count_turns(messages):" in done.stdout

@@ -1,15 +1,24 @@
 """A learner's notebooks are never regenerated, so a release's own must run on today's code."""
 
+import json
 import shutil
 
-from goldfish.paths import ROOT
+from goldfish.paths import NOTEBOOKS, ROOT
 from tests.grading.classes import grade
 from tests.nbval_run import nbval
 
 
+def code_of(path):
+    cells = json.loads(path.read_bytes())["cells"] if path.exists() else []
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+
+
 def test_solved_notebooks_pass_strictly(release):
+    """One whose code is still today's is left out: `./run test` runs that, as strictly."""
+    first, *others = sorted((release / "solved").glob("*.ipynb"))
+    changed = [p for p in others if code_of(p) != code_of(NOTEBOOKS / "solutions" / p.name)]
     strictly = {"GOLDFISH_STRICT": "1", "GOLDFISH_REQUIRE_RECORDINGS": "1"}
-    done = nbval("--nbval-lax", release / "solved", PYTHONPATH=str(ROOT), **strictly)
+    done = nbval("--nbval-lax", first, *changed, PYTHONPATH=str(ROOT), **strictly)
     assert done.returncode == 0, done.stdout[-5000:]
 
 

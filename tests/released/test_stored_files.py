@@ -8,7 +8,7 @@ from classroom.grading.notebook_file import read_notebook
 from classroom.grading.outcome import load_outcome
 from classroom.setup import workspace
 from goldfish import connect, lint, load, save
-from tests.grading.classes import RIGHT, grade, notebook, write_files
+from tests.grading.classes import RIGHT, Reports, grade, notebook, write_files
 
 
 def test_progress_is_shown(release, capsys):
@@ -37,9 +37,10 @@ def test_ones_own_recordings_are_played(release, monkeypatch):
         assert reply.usage.input_tokens == response["prompt_eval_count"]
 
 
-def test_a_notebooks_metadata_names_its_lesson(release):
+def test_a_notebooks_metadata_names_its_lesson(release, pinned):
     paths = sorted((release / "work").glob("*.ipynb"))
-    assert [read_notebook(path).lesson for path in paths] == [f"{n:02}" for n in range(12)]
+    lessons = sorted({exercise["lesson"] for exercise in pinned["exercises"].values()})
+    assert [read_notebook(path).lesson for path in paths] == lessons
 
 
 def test_lessons_keep_their_fingerprints(release):
@@ -64,9 +65,20 @@ def test_an_upgrade_renews_untouched_lessons_and_keeps_an_edited_one(release):
     assert all(after[name][:1] == versions for name, versions in before.items())
 
 
-def test_grading_into_an_old_folder_runs_afresh_and_renews_its_pages(release):
-    out = release / "graded"
+def test_grading_into_an_old_folder_runs_afresh_and_renews_its_pages(first_release):
+    out = first_release / "graded"
     assert [load_outcome(path) for path in (out / ".cache").iterdir()] == [None]
-    reports = grade(write_files(release / "class", {"bo.ipynb": notebook(RIGHT)}), out)
+    reports = grade(write_files(first_release / "class", {"bo.ipynb": notebook(RIGHT)}), out)
     assert reports.passed("bo") == {"last_text"}
     assert [page.name for page in (out / "feedback").iterdir()] == ["bo.html"]
+
+
+def test_grading_into_a_marks_folder_again_gives_the_marks_that_it_holds(second_release):
+    out = second_release / "graded"
+    before, upload = Reports(out, "").rows, (out / "upload.csv").read_bytes()
+    pages = sorted(page.name for page in (out / "feedback").iterdir())
+    gradebook = ["--roster", second_release / "gradebook.csv", "--column", "Lab 1"]
+    after = grade(second_release / "class", out, "--lessons", "00", *gradebook).rows
+    assert {name: {key: after[name][key] for key in row} for name, row in before.items()} == before
+    assert (out / "upload.csv").read_bytes() == upload
+    assert sorted(page.name for page in (out / "feedback").iterdir()) == pages

@@ -1,5 +1,6 @@
 """Reading a user's file, within limits. An error says "It ...", and its caller names the file."""
 
+import logging
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
@@ -7,16 +8,10 @@ from typing import BinaryIO
 from goldfish.errors import UnreadableFile
 
 MAX_DEPTH = 100
-ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "utf_32_le",
-    "utf_32_be",
-    "cp1252",
-]
+WITHOUT_A_MARK = ["utf-8", "windows-1252"]  # a byte-order mark names its own encoding
+
+# It logs what `decode` goes on to raise, and Python would print that as well.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_bytes(source: Path | BinaryIO, most_bytes: int, if_larger: str) -> bytes:
@@ -33,13 +28,26 @@ def read_bytes(source: Path | BinaryIO, most_bytes: int, if_larger: str) -> byte
 
 
 def decode(contents: bytes) -> str:
-    from charset_normalizer import from_bytes
+    """Return a file's text, without any byte-order mark."""
+    return text_and_encoding(contents)[0]
 
-    # At the usual threshold, a short list of accented names is taken for noise.
-    text = from_bytes(contents, cp_isolation=ENCODINGS, threshold=0.5, preemptive_behaviour=False)
-    if not text:
-        raise UnreadableFile("It is not text. Save it again, as UTF-8.")
-    return str(text.best())
+
+def text_and_encoding(contents: bytes) -> tuple[str, str]:
+    """Return a file's text and the name of its encoding. A file in any other is refused."""
+    from bs4 import UnicodeDammit
+
+    read = UnicodeDammit(contents, user_encodings=WITHOUT_A_MARK)
+    text, encoding = read.unicode_markup or "", read.original_encoding or ""
+    marked = read.detector.sniffed_encoding
+    is_a_guess = encoding not in ([marked] if marked else WITHOUT_A_MARK)
+    is_altered = read.contains_replacement_characters
+    is_binary = "\0" in text.strip("\0")  # some programs pad a text file with these
+    if text and (is_a_guess or is_altered or is_binary):
+        raise UnreadableFile(
+            "It is not text in UTF-8, in Windows-1252, or in UTF-16 or UTF-32 with a byte-order "
+            "mark. Save it again, as UTF-8."
+        )
+    return text, encoding
 
 
 def too_deep() -> UnreadableFile:

@@ -30,7 +30,7 @@ FOLDER = "python"  # in the site
 _CORE = (PYODIDE_MJS, "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 _COURSE = "goldfish-course"
 _FOR_THE_LESSONS = (
-    *("charset-normalizer", "docstring-parser", "genai-prices", "httpx", "ipywidgets"),
+    *("beautifulsoup4", "docstring-parser", "genai-prices", "httpx", "ipywidgets"),
     *("anthropic", "ollama", "openai"),
 )
 # pip judges markers by this computer: it would miss the last, and want psutil for a later IPython.

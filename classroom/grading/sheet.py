@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldfish.errors import UnreadableFile
-from goldfish.reading import ENCODINGS, decode
+from goldfish.reading import text_and_encoding
 
 
 class Row(NamedTuple):
@@ -21,7 +21,8 @@ class Row(NamedTuple):
 
 class Sheet:
     def __init__(self, contents: bytes, delimiter: str) -> None:
-        self._contents, self._text, self.delimiter = contents, decode(contents), delimiter
+        self._contents, self.delimiter = contents, delimiter
+        self._text, self._encoding = text_and_encoding(contents)
         self._body = self._text.rstrip("\x1a\x00")
 
     def rows(self) -> Iterator[Row]:
@@ -58,10 +59,9 @@ class Sheet:
                     quote(values[row.line], self.delimiter, always=always)
                 ]
             texts.append(self.delimiter.join(cells) + ending)
-        encodings = ((name, self._text.encode(name, "replace")) for name in ENCODINGS)
-        encoding, body = next(each for each in encodings if self._contents.endswith(each[1]))
+        byte_order_mark = self._contents.removesuffix(self._text.encode(self._encoding))
         text = "".join(texts) + self._text[len(self._body) :]
-        return self._contents.removesuffix(body) + text.encode(encoding, "replace")
+        return byte_order_mark + text.encode(self._encoding, "replace")
 
 
 def quote(text: str, delimiters: str, *, always: bool = False) -> str:

@@ -63,7 +63,7 @@ def test_an_unreadable_file_does_not_hide_the_others(run):
     assert "0.json" in err and "cut short" in err
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize(
     "written",
     [

@@ -93,8 +93,10 @@ class Trial:
         return next(iter(alike), None)
 
 
-def judge(exercise: Exercise, answer: Any, seed: int | None = None) -> Result:
-    """The verdict alone: nothing is shown or stored."""
+def judge(
+    exercise: Exercise, answer: Any, seed: int | None = None, *, explain: bool = True
+) -> Result:
+    """The verdict alone: nothing is shown or stored. Without `explain`, a failure has no words."""
     with no_console(), deadline() as limits:
         trial = Trial(exercise, seed, limits)
         try:
@@ -106,6 +108,8 @@ def judge(exercise: Exercise, answer: Any, seed: int | None = None) -> Result:
         except BaseException as error:
             if isinstance(error, KeyboardInterrupt) and not isinstance(error, Stop):
                 raise
+            if not explain:
+                return Result(exercise.name, "failed")
             limits.restart()
             return _failure(trial, answer, error)
     return Result(exercise.name, "passed", notes=[exercise.takeaway], picture=picture)

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
 
 SEARCH_SECONDS = 1.0  # of processor time. The likeliest slips are tried first
 SHARE_IF_NAMED = 0.2  # a declared mistake has explained it already, and an edit would add its line
-SHARE_IF_DESCRIBED = 1.0  # the comparison has said what kind of mistake it is. The grader lowers it
 PROOF = "With that one change, your function passes every case."
 
 
@@ -39,8 +38,7 @@ def find_cause(trial: "Trial", program: Program, wrong: Wrong, is_named: bool) -
         facts += lines_that_made_it(trial, program, wrong)
         if _is_the_starter(program, trial):
             return None  # finding its planted bug is the exercise
-        is_described = not wrong.code.startswith(("wrong-value", "crash"))
-        share = SHARE_IF_NAMED if is_named else SHARE_IF_DESCRIBED if is_described else 1
+        share = SHARE_IF_NAMED if is_named else 1
         if mended := _one_edit_that_mends(trial, program, SEARCH_SECONDS * share):
             return mended
     return Cause(" ".join(facts)) if facts else None

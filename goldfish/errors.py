@@ -3,11 +3,15 @@
 import linecache
 from traceback import walk_tb
 
-from goldfish.text import shorten
+from goldfish.text import harmless, shorten
 
 
 class GoldfishError(Exception):
     """The base of them all."""
+
+    def __str__(self) -> str:
+        # A message may quote a server, a file or a model, and it ends up in a terminal.
+        return harmless(super().__str__())
 
     def _render_traceback_(self) -> list[str]:
         """What IPython shows, in place of some 40 lines from inside the library."""

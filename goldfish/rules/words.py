@@ -31,14 +31,8 @@ def quoted(value: object) -> str:
     if not isinstance(value, str):
         return kind_of(value)
     start = shorten(value, LONGEST_QUOTE, keep_spaces=True)
-    return '"' + harmless(start).replace("\n", "\\n") + '"'
-
-
-def harmless(text: str) -> str:
-    """`text` with every control character but the newline spelt out, so no terminal obeys one."""
-    if text.replace("\n", "").isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+    # Whatever cannot be seen is spelt out, since it may be the very mistake.
+    return '"' + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in start) + '"'
 
 
 def listed(words: list[str], last: str = "and", most: int = 5) -> str:

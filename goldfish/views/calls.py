@@ -59,7 +59,7 @@ def _show_call(number: int, call: Call, before: Call | None) -> View:
     resent = count_resent(call.sent, before)
     sent = show(call.sent, title=f"Call {number} {verb}", resent=resent, total=False)
     outcome = _show_reply(call.reply) if call.reply else _show_error(call.error or "none so far")
-    return View(sent.html + outcome.html, markup.printable(f"{sent.text}\n{outcome.text}"))
+    return View(sent.html + outcome.html, f"{sent.text}\n{outcome.text}")
 
 
 def _show_reply(reply: Reply) -> View:

@@ -16,6 +16,7 @@ from matplotlib.ticker import AutoLocator
 
 from goldfish.errors import GoldfishError
 from goldfish.reply import Usage
+from goldfish.text import harmless
 from goldfish.views import markup
 from goldfish.views.markup import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from goldfish.views.notebook import in_notebook
@@ -143,7 +144,7 @@ def mark_estimates(figure: Figure, usages: Iterable[Usage]) -> None:
 
 def _described(figure: Figure, alt: str) -> str:
     notes = [text.get_text() for text in figure.texts if text.get_gid() == _ESTIMATES]
-    return markup.printable(" ".join([alt, *notes]))
+    return harmless(" ".join([alt, *notes]))
 
 
 def _display(figure: Figure, alt: str) -> None:

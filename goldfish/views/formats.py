@@ -152,7 +152,7 @@ class WireFormats(Interactive):
         hint = f"<p><strong>{heading}</strong> {muted('Run this cell to pick another.')}</p>"
         return View(
             f'<div style="max-width:892px">{overview.html}{hint}{detail.html}</div>',
-            markup.printable(f"{overview.text}\n\n{heading}\n{detail.text}"),
+            f"{overview.text}\n\n{heading}\n{detail.text}",
         )
 
 

@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from goldfish.text import harmless
 from goldfish.text import plural as plural
 from goldfish.text import printable as printable
 
@@ -36,6 +37,10 @@ class View:
 
     html: str
     text: str
+
+    def __post_init__(self) -> None:
+        # The text goes to terminals, and it quotes learners and models.
+        object.__setattr__(self, "text", harmless(self.text))
 
     def _repr_html_(self) -> str:
         return self.html

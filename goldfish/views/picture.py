@@ -83,7 +83,7 @@ def show(
     """
     if not isinstance(messages, list | tuple):
         text = f"Not a list, but {type(messages).__name__}: {shorten(describe(messages))} {note}"
-        return View(markup.panel(escape(text.strip()), "bad"), markup.printable(text.strip()))
+        return View(markup.panel(escape(text.strip()), "bad"), text.strip())
     rows = read_rows(messages)
     at_fault = fault % len(rows) if fault is not None and -len(rows) <= fault < len(rows) else None
     marks = Marks(len(rows), at_fault, note, resent, frozenset(dropped))
@@ -95,7 +95,7 @@ def show(
     if note and at_fault is None:
         html += markup.panel(escape(note), "bad")
         lines.append(note)
-    return View(markup.titled(title, summary, html), markup.printable("\n".join(lines)))
+    return View(markup.titled(title, summary, html), "\n".join(lines))
 
 
 def text_html(text: str) -> str:

@@ -34,7 +34,7 @@ def predict(question: str, choices: Sequence[str], answer: int, explanation: str
     html = f"<strong>Predict.</strong> {prose(question)} &nbsp;{muted('Click one.')}"
     html += f'<div class="goldfish-choices">{buttons}</div>'
     lines = [f"Predict. {question}", *(f"{letter}. {text}" for letter, text in lettered.items())]
-    return View(panel(html), markup.printable("\n  ".join(lines)))
+    return View(panel(html), "\n  ".join(lines))
 
 
 def _verdict(chosen: str, right: str, explanation: str) -> str:

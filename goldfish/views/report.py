@@ -2,7 +2,6 @@
 
 from goldfish.linting.report import Report, footing, heading
 from goldfish.rules.finding import Finding
-from goldfish.rules.words import harmless
 from goldfish.views.markup import Tone, View, escape, muted, panel
 from goldfish.views.picture import show
 
@@ -51,7 +50,7 @@ def _draw(report: Report) -> View:
         fault, note = (first.index, f"{first.severity}: {first.code}") if first else (None, "")
         views.append(show(as_neutral(report.messages, report.format), fault=fault, note=note))
     text = "\n\n".join(view.text for view in views)
-    return View("".join(view.html for view in views), harmless(text))
+    return View("".join(view.html for view in views), text)
 
 
 def _card(finding: Finding) -> View:

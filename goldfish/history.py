@@ -1,12 +1,14 @@
 """Three ways to shorten a conversation: trim it, clear old tool results, summarise old turns.
 
 Each returns a new list and leaves its input alone. As with a slice, the messages that were not
-edited are shared between the two lists.
+edited are shared between the two lists. No edit loses a system message: one from a turn that
+goes is moved up behind the system prompt.
 """
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from goldfish import tokens
@@ -34,26 +36,41 @@ def count_tokens(messages: Messages) -> int:
 
 
 def trim(messages: Messages, max_tokens: int) -> Messages:
-    """The system prompt, any summary, and as many of the newest whole turns as fit.
+    """Keep the system messages, any summary, and as many of the newest whole turns as fit.
 
     Raises BudgetTooSmall if there is no room even for the newest turn.
     """
     _check_input(messages, "max_tokens", max_tokens, at_least=0)
-    head, turns = split_head(messages)
-    starts = sorted({0, *turn_starts(turns)})
-    cut = starts.pop()
-    size = tokens.count_tokens(head + turns[cut:])
+    if not messages:
+        return []
+    sizes = _sizes_by_cut(messages)
+    cut, size = next(sizes)
     if size > max_tokens:
         raise BudgetTooSmall(
-            f"The system prompt, any summary and the newest turn take about {size:,} tokens, "
+            f"The system messages, any summary and the newest turn take about {size:,} tokens, "
             f"and the budget is {max_tokens:,}. Raise the budget, or shorten one of those."
         )
-    for start in reversed(starts):
-        size += sum(map(tokens.message_tokens, turns[start:cut]))
+    for earlier_cut, size in sizes:
         if size > max_tokens:
             break
-        cut = start
-    return head + turns[cut:]
+        cut = earlier_cut
+    return kept_before(messages, cut) + messages[cut:]
+
+
+def _sizes_by_cut(messages: Messages) -> Iterator[tuple[int, int]]:
+    """Each index at which the list may be cut, newest first, with the tokens that would be left."""
+    instructions = _instruction_indexes(messages)
+    always_kept = {*instructions, *_summary_indexes(messages)}
+    head_end = head_length(messages)
+    cuts = {0, head_end, *(start for start in turn_starts(messages) if start > head_end)}
+    size = sum(tokens.message_tokens(messages[index]) for index in always_kept)
+    end = len(messages)
+    for cut in sorted(cuts, reverse=True):
+        added = [messages[index] for index in range(cut, end) if index not in always_kept]
+        size += sum(map(tokens.message_tokens, added))
+        starts_with_system = bool(instructions) and (instructions[0] < cut or instructions[0] == 0)
+        yield cut, size + tokens.added_tokens(starts_with_system)
+        end = cut
 
 
 def clear_results(messages: Messages, keep: int = 1) -> Messages:
@@ -94,17 +111,21 @@ def summarise(
 
 
 def split_turns(messages: Messages, keep_turns: int) -> tuple[Messages, Messages, Messages]:
-    """The system prompt, the old messages, and the newest `keep_turns` turns.
+    """Split a list into its earlier system messages, the old talk, and the newest turns.
 
     A summary counts as old once there is an old turn to merge it with.
     """
     _check_input(messages, "keep_turns", keep_turns, at_least=1)
     refuse_errors(messages, sending=False, lead="The list was not edited.")
-    head, turns = split_head(messages)
-    system = [message for message in head if message["role"] == "system"]
-    starts = turn_starts(turns)
-    cut = len(head) + starts[-keep_turns] if len(starts) > keep_turns else len(system)
-    return system, messages[len(system) : cut], messages[cut:]
+    head_end = head_length(messages)
+    starts = [start for start in turn_starts(messages) if start >= head_end]
+    if len(starts) <= keep_turns:
+        prompt_end = _prompt_length(messages)
+        return messages[:prompt_end], [], messages[prompt_end:]
+    cut = starts[-keep_turns]
+    system = [messages[index] for index in _instruction_indexes(messages) if index < cut]
+    old = [message for message in messages[:cut] if message["role"] != "system"]
+    return system, old, messages[cut:]
 
 
 def summary_pair(text: str) -> Messages:
@@ -135,15 +156,41 @@ def transcript(messages: Messages) -> str:
     return "\n".join(lines)
 
 
-def split_head(messages: Messages) -> tuple[Messages, Messages]:
-    """The system prompt and any summary, then the rest."""
-    end = 0
-    while end < len(messages) and messages[end]["role"] == "system":
-        end += 1
-    pair_then_turn = [message["role"] for message in messages[end : end + 3]]
-    if pair_then_turn == ["user", "assistant", "user"] and is_summary(messages[end]):
-        end += 2
-    return messages[:end], messages[end:]
+def kept_before(messages: Messages, cut: int) -> Messages:
+    """What stays of the messages before `cut`: the system messages, and then any summary."""
+    indexes = [*_instruction_indexes(messages), *_summary_indexes(messages)]
+    return [messages[index] for index in indexes if index < cut]
+
+
+def head_length(messages: Messages) -> int:
+    """How many messages the system prompt and any summary take, at the start of the list."""
+    return _prompt_length(messages) + len(_summary_indexes(messages))
+
+
+def _prompt_length(messages: Messages) -> int:
+    spoken = (index for index, message in enumerate(messages) if message["role"] != "system")
+    return next(spoken, len(messages))
+
+
+def _summary_indexes(messages: Messages) -> list[int]:
+    start = _prompt_length(messages)
+    roles = [message["role"] for message in messages[start : start + 3]]
+    is_pair = roles in (["user", "assistant", "user"], ["user", "assistant", "system"])
+    return [start, start + 1] if is_pair and is_summary(messages[start]) else []
+
+
+def _instruction_indexes(messages: Messages) -> list[int]:
+    """The system messages that must outlast their turns: the system prompt, and one of each other.
+
+    Of equal ones the last is chosen, since it may overrule an instruction that came between them.
+    """
+    system = [index for index, message in enumerate(messages) if message["role"] == "system"]
+    last_copies = sorted({repr(messages[index]): index for index in system}.values())
+    if not system or system[0] != 0:
+        return last_copies
+    if messages[last_copies[0]] == messages[0]:
+        del last_copies[0]
+    return [0, *last_copies]
 
 
 def _check_input(messages: Messages, name: str, number: int, at_least: int) -> None:

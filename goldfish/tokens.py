@@ -45,8 +45,12 @@ def count_tokens(messages: Messages) -> int:
     if not messages:
         return 0
     has_system = isinstance(messages[0], dict) and messages[0].get("role") == "system"
-    added = _REPLY_OPENING + (0 if has_system else _DEFAULT_SYSTEM_PROMPT)
-    return added + sum(map(message_tokens, messages))
+    return added_tokens(has_system) + sum(map(message_tokens, messages))
+
+
+def added_tokens(starts_with_system: bool) -> int:
+    """Estimate the tokens that a server adds to the messages of a list."""
+    return _REPLY_OPENING + (0 if starts_with_system else _DEFAULT_SYSTEM_PROMPT)
 
 
 def message_tokens(message: Any) -> int:

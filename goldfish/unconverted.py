@@ -35,7 +35,7 @@ def _sign_of_a_provider(message: Any) -> str:
         return 'has a "type" and no role'
     if any("function" in call or "args" in call for call in _dicts(calls)):
         return 'has a call with no "arguments" of its own'
-    return 'has the key "images"' if message.get("images") else ""
+    return ""
 
 
 def _dicts(value: Any) -> list[Any]:

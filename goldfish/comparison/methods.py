@@ -53,7 +53,7 @@ def measure(
     if llm.kind == "recorded" and policy not in _RECORDED.values():
         assert isinstance(llm.adapter, OllamaAdapter)
         llm.adapter.transport = _NeverRecorded(recordings_path())
-    return play(llm, script or load_script(), policy, budget, on_step, method == "recall")
+    return play(llm, script or load_script(), policy, budget, on_step)
 
 
 class _NeverRecorded(Replay):

@@ -8,6 +8,7 @@ from goldfish.comparison.policies import Policy
 from goldfish.comparison.script import Fact, Script
 from goldfish.errors import GoldfishError
 from goldfish.history import transcript
+from goldfish.recalling import run_policy
 from goldfish.reply import Reply
 from goldfish.shape import Messages, snapshot
 
@@ -46,22 +47,20 @@ class Outcome:
 
 
 def play(
-    llm: LLM,
-    script: Script,
-    policy: Policy,
-    budget: int,
-    on_step: Callable[[], object],
-    keep_everything: bool = False,
+    llm: LLM, script: Script, policy: Policy, budget: int, on_step: Callable[[], object]
 ) -> Outcome:
-    """`on_step` is called after each turn and each question.
+    """Play the script. `on_step` is called after each turn and each question.
 
-    The conversation goes on from the list that was sent, or with `keep_everything` from all of it.
+    The conversation goes on from the list that was sent, or from all of it if the policy recalls.
     """
     outcome = Outcome()
     summariser = LLM(llm.adapter, llm.name, llm.kind)  # the same model, with a log of its own
 
-    def step(messages: Messages) -> tuple[Messages, Reply]:
-        edited = policy(summariser, messages, budget)
+    def step(messages: Messages) -> tuple[Messages, Messages, Reply]:
+        """Send what the policy makes of the list. Return that, what is kept, and the reply."""
+        edited, has_searched = run_policy(
+            lambda given: policy(summariser, given, budget), list(messages)
+        )
         if not isinstance(edited, list):
             raise GoldfishError(
                 f"The policy did not return a list: it gave {edited!r:.60}. "
@@ -70,14 +69,13 @@ def play(
         reply = _capped_reply(llm, edited)
         outcome.stand_in |= reply.stand_in
         on_step()
-        return edited, reply
+        return edited, messages if has_searched else edited, reply
 
     messages = [{"role": "system", "content": script.system}]
     usages = []
     for number, turn in enumerate(script.turns, 1):
         asked = messages + turn.messages(f"call_{number}")
-        sent, reply = step(asked)
-        kept = asked if keep_everything else sent
+        _, kept, reply = step(asked)
         messages = [*kept, {"role": "assistant", "content": reply.text}]
         usages.append(reply.usage)
     summaries = [call.reply.usage for call in summariser.log if call.reply]
@@ -89,7 +87,7 @@ def play(
 
     for fact in script.facts:  # each is asked as if it were the next turn, so none helps another
         question = {"role": "user", "content": ASKING + fact.question}
-        sent, reply = step([*snapshot(messages), question])
+        sent, _, reply = step([*snapshot(messages), question])
         outcome.answers[fact] = reply.text
         outcome.in_list[fact] = fact.is_in(transcript(sent))
     if outcome.stand_in:

@@ -32,6 +32,7 @@ class Chat(Interactive):
         messages: Messages | None,
         budget: int | None,
         tools: Any,
+        keep_all: bool = False,
     ) -> None:
         if not callable(policy):
             raise GoldfishError("Pass the policy function itself, with no brackets after its name.")
@@ -39,6 +40,8 @@ class Chat(Interactive):
             require_messages(messages, "chat_widget")
         self._llm, self._policy, self._budget, self._tools = llm, policy, budget, tools
         self.messages: Messages = snapshot(messages or [])
+        self._keep_all = keep_all
+        self._shown = self.messages
         self._usages: list[Usage] = []
         self._stopped = threading.Event()
         self._worker: threading.Thread | None = None
@@ -123,7 +126,8 @@ class Chat(Interactive):
         self._set_status(panel(html, "bad"), working=False)
 
     def _accept(self, question: str, turn: Turn) -> None:
-        self.messages = turn.messages
+        self.messages = turn.whole if self._keep_all or turn.has_searched else turn.edited
+        self._shown = turn.edited
         self._usages.append(turn.reply.usage)
         if self.box.value.strip() == question:
             self.box.value = ""
@@ -142,7 +146,10 @@ class Chat(Interactive):
         self.send.disabled, self.stop.disabled = working, IN_BROWSER or not working
 
     def _list(self) -> View:
-        return show(self.messages, title="The list", max_rows=18)
+        title = "The list"
+        if self._shown != self.messages:
+            title = f"The list that was sent, from the {len(self.messages):,} messages kept"
+        return show(self._shown, title=title, max_rows=18)
 
     def _redraw(self) -> None:
         self.picture.value = self._list().html
@@ -169,6 +176,11 @@ def chat_widget(
     messages: Messages | None = None,
     budget: int | None = None,
     tools: Any = None,
+    keep_all: bool = False,
 ) -> Chat:
-    """Chat from a copy of `messages`. `policy` edits the list each turn; `budget` is only drawn."""
-    return Chat(llm, policy, messages, budget, tools)
+    """Chat from a copy of `messages`. `policy` edits the list each turn; `budget` is only drawn.
+
+    The chat goes on from the policy's list. If the policy uses `recall`, or with `keep_all`, its
+    list is only sent, and the chat keeps every message for the policy to search again.
+    """
+    return Chat(llm, policy, messages, budget, tools, keep_all)

@@ -8,6 +8,7 @@ from typing import Any
 
 from goldfish.client import LLM
 from goldfish.errors import GoldfishError
+from goldfish.recalling import run_policy
 from goldfish.reply import Reply
 from goldfish.shape import Message, Messages, ToolCall, snapshot
 
@@ -16,7 +17,11 @@ MOST_ROUNDS = 5
 
 @dataclass(frozen=True)
 class Turn:
-    messages: Messages
+    """`edited` goes on from the policy's list, and `whole` from the list that it was given."""
+
+    edited: Messages
+    whole: Messages
+    has_searched: bool
     reply: Reply
 
 
@@ -28,19 +33,21 @@ def take_turn(
     tools: Any,
     stopped: threading.Event,
 ) -> Turn:
-    kept = policy([*snapshot(messages), {"role": "user", "content": question}])
+    asked = [*messages, {"role": "user", "content": question}]
+    kept, has_searched = run_policy(policy, snapshot(asked))
     if not isinstance(kept, list):
         raise GoldfishError(f"The policy returned {type(kept).__name__}. It must return a list.")
-    kept = list(kept)
+    added: Messages = []
     for _ in range(MOST_ROUNDS):
         _unless(stopped)
-        reply = llm.send(kept, tools)
+        reply = llm.send(kept + added, tools)
         if not reply.tool_calls:
-            return Turn([*kept, {"role": "assistant", "content": reply.text}], reply)
+            added.append({"role": "assistant", "content": reply.text})
+            return Turn(kept + added, asked + added, has_searched, reply)
         _unless(stopped)
-        kept.append({"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls})
+        added.append({"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls})
         results = [_answer(call, tools) for call in reply.tool_calls]
-        kept.append({"role": "tool_results", "results": results})
+        added.append({"role": "tool_results", "results": results})
     raise GoldfishError(f"The model was still calling tools after {MOST_ROUNDS} rounds. Ask again.")
 
 

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from goldfish import Reply, ToolCall, Usage
+from goldfish import Reply, ToolCall, Usage, clear_results, recall
 from goldfish.views.chat import chat_widget
 from goldfish.views.chat_turn import MOST_ROUNDS
 from tests.views.samples import HOSTILE, Page, assert_stays_text, assistant, model, small_talk, user
@@ -111,3 +111,28 @@ def test_stop_frees_the_box_and_discards_the_late_reply():
     release.set()
     chat.wait()
     assert chat.messages == [] and "Stopped." in chat.status.value
+
+
+def own_search(messages):
+    is_asked = "boat" in messages[-1]["content"] and len(messages) > 1
+    return (messages[:2] if is_asked else []) + messages[-1:]
+
+
+@pytest.mark.parametrize(
+    ("policy", "options"),
+    [
+        (lambda messages: recall(messages, 90), {}),
+        (lambda messages: clear_results(recall(messages[:], 90)), {}),
+        (own_search, {"keep_all": True}),
+    ],
+)
+def test_a_policy_that_searches_keeps_its_archive(policy, options):
+    llm, start = model(), [user("My boat is Heron."), assistant("Noted."), *small_talk(20)]
+    chat = chat_widget(llm, policy, messages=start, **options)
+    chat.ask("Zzz")  # nothing bears on this, so the list looks merely trimmed
+    assert "Heron" not in str(llm.log[-1].sent)
+    say(chat, "Which boat?")
+    assert "Heron" in str(llm.log[-1].sent)
+    added = [user("Zzz"), assistant("Hello."), user("Which boat?"), assistant("Hello.")]
+    assert chat.messages == start + added
+    assert "from the 26 messages kept" in chat.picture.value

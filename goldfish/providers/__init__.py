@@ -5,6 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from goldfish.errors import SetupError
+from goldfish.providers.prompt_field import with_prompt_in_its_field
 from goldfish.refusal import explained_by_rules
 from goldfish.shape import Messages
 
@@ -24,5 +25,4 @@ def to_provider(messages: Messages, provider: str) -> dict[str, Any]:
     """The JSON-ready request fields that carry `messages` to `provider`."""
     module = provider_module(provider)
     with explained_by_rules(messages):
-        fields: dict[str, Any] = module.to_provider(messages)
-    return fields
+        return with_prompt_in_its_field(messages, provider, module.to_provider)

@@ -7,6 +7,7 @@ from typing import Any
 from goldfish.providers.base import Json, Request, ToolSchema, without_none
 from goldfish.providers.calls import fitting_id, read_call, rename_reused_ids
 from goldfish.providers.cloud import CloudAdapter
+from goldfish.providers.parts import parts_and_calls, typed_content
 from goldfish.providers.reading import cached, optional, paragraphs, required, total
 from goldfish.providers.results import results_in_call_order
 from goldfish.providers.thinking import keep_thinking, restore_thinking
@@ -41,9 +42,15 @@ def _message(messages: Messages, index: int) -> Json:
         results = [_result(result) for _, result in results_in_call_order(messages, index)]
         return {"role": "user", "content": results}
     if message["role"] == "assistant" and message["tool_calls"]:
-        text = [{"type": "text", "text": message["content"]}] if has_text(message) else []
-        return {"role": "assistant", "content": text + [_call(c) for c in message["tool_calls"]]}
-    return {"role": message["role"], "content": message["content"]}
+        blocks = [_call(call) for call in message["tool_calls"]]
+        if has_text(message):
+            blocks = parts_and_calls(message, "anthropic", _text_block, blocks)
+        return {"role": "assistant", "content": blocks}
+    return {"role": message["role"], "content": typed_content(message, "anthropic")}
+
+
+def _text_block(text: str) -> Json:
+    return {"type": "text", "text": text}
 
 
 def _call(call: Json) -> Json:
@@ -59,10 +66,10 @@ def _result(result: Json) -> Json:
     block = {
         "type": "tool_result",
         "tool_use_id": fitting_id(result["id"], ALLOWED_ID),
-        "content": result["content"],
+        "content": typed_content(result, "anthropic"),
     }
     if result.get("is_error"):  # an error must say something
-        return block | {"content": result["content"] or "Error", "is_error": True}
+        return block | {"content": block["content"] or "Error", "is_error": True}
     return block
 
 

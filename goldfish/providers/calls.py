@@ -35,7 +35,10 @@ def read_function_calls(message: Json) -> list[ToolCall]:
     return [read_call(call, function, function.get("arguments")) for call, function in calls]
 
 
-def arguments_text(call: Json) -> str:
+def arguments_text(call: Json, provider: str) -> str:
+    """The arguments as JSON. Broken ones go back only into the request that they were read from."""
+    if opaque_data(call, provider).get("was_sent_broken") and not call["arguments"]:
+        return str(call.get("invalid_arguments", "{}"))
     return json.dumps(call["arguments"], ensure_ascii=False)
 
 

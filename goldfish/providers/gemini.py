@@ -9,6 +9,7 @@ from typing import Any
 from goldfish.providers.base import Json, Request, ToolSchema, without_none
 from goldfish.providers.calls import opaque_data, read_call
 from goldfish.providers.cloud import CloudAdapter
+from goldfish.providers.parts import parts_and_calls, text_parts
 from goldfish.providers.reading import BrokenReply, cached, optional, total
 from goldfish.providers.results import results_in_call_order
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
@@ -49,20 +50,23 @@ def to_provider(messages: Messages) -> Json:
             pairs = results_in_call_order(spoken, index)
             contents.append({"role": "user", "parts": [_result(*pair) for pair in pairs]})
         else:
-            contents.append({"role": message["role"], "parts": [{"text": message["content"]}]})
+            parts = [{"text": text} for text in text_parts(message, "gemini")]
+            contents.append({"role": message["role"], "parts": parts})
     instruction = {"system_instruction": {"parts": [{"text": system}]}} if system else {}
     return {**instruction, "contents": contents}
 
 
 def _model_parts(message: Message) -> list[Json]:
-    text = [{"text": message["content"]}] if has_text(message) else []
-    signed = opaque_data(message, "gemini").get("parts")  # with thoughts, from `from_provider`
-    if signed and _text(signed) == message["content"]:
-        text = signed
     calls = [_call(call) for call in message["tool_calls"]]
     if calls:  # the first call of a reply must be signed
         calls[0].setdefault("thought_signature", NO_SIGNATURE)
-    return text + calls
+    # Thoughts and signed text, from `from_provider`.
+    signed: list[Json] | None = opaque_data(message, "gemini").get("parts")
+    if signed and _text(signed) == "".join(text_parts(message, "gemini")):
+        return signed + calls
+    if not has_text(message):
+        return calls
+    return parts_and_calls(message, "gemini", lambda text: {"text": text}, calls)
 
 
 def _call(call: Json) -> Json:

@@ -8,6 +8,7 @@ from typing import Any
 from goldfish.providers.base import Json, Request, as_functions, without_none
 from goldfish.providers.calls import arguments_text, fitting_id, opaque_keys, read_function_calls
 from goldfish.providers.cloud import CloudAdapter
+from goldfish.providers.parts import typed_content
 from goldfish.providers.reading import cached, optional, required, total
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
@@ -28,7 +29,7 @@ def to_provider(messages: Messages) -> Json:
             # OpenAI takes any order, but a compatible server may pair them by position.
             wire.extend(_result(result) for _, result in results_in_call_order(messages, index))
         elif message["role"] in ("system", "user"):
-            said = {"role": message["role"], "content": message["content"]}
+            said = {"role": message["role"], "content": typed_content(message, "openai")}
             wire.append(said | opaque_keys(message, "openai"))
         else:
             wire.append(message)
@@ -36,26 +37,29 @@ def to_provider(messages: Messages) -> Json:
 
 
 def _assistant(message: Message) -> Json:
+    content = typed_content(message, "openai")
     if not message["tool_calls"]:  # an empty list of calls is rejected
-        return {"role": "assistant", "content": message["content"]}
+        return {"role": "assistant", "content": content}
     calls = [_call(call) for call in message["tool_calls"]]
-    return {"role": "assistant", "content": message["content"] or None, "tool_calls": calls}
+    return {"role": "assistant", "content": content or None, "tool_calls": calls}
 
 
 def _call(call: Json) -> Json:
     return {
         "id": fitting_id(call["id"], ALLOWED_ID),
         "type": "function",
-        "function": {"name": call["name"], "arguments": arguments_text(call)},
+        "function": {"name": call["name"], "arguments": arguments_text(call, "openai")},
         **opaque_keys(call, "openai"),
     }
 
 
 def _result(result: Json) -> Json:
+    flagged = result | {"content": text_with_error_flag(result)}
     return {
         "role": "tool",
         "tool_call_id": fitting_id(result["id"], ALLOWED_ID),
-        "content": text_with_error_flag(result),
+        "content": typed_content(flagged, "openai"),
+        **opaque_keys(result, "openai"),
     }
 
 

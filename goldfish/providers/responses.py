@@ -7,6 +7,7 @@ The ids of texts and calls are not kept, since they name items in a store that i
 """
 
 import re
+from collections import deque
 from collections.abc import Generator, Sequence
 from typing import Any
 
@@ -21,6 +22,7 @@ from goldfish.providers.calls import (
     rename_reused_ids,
 )
 from goldfish.providers.openai import OpenAIAdapter, read_usage
+from goldfish.providers.parts import text_parts, typed_content
 from goldfish.providers.reading import ReportedFailure, optional, paragraphs, required
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
@@ -45,30 +47,44 @@ def to_provider(messages: Messages) -> Json:
         elif message["role"] == "assistant" and (message["tool_calls"] or "opaque" in message):
             items += _reply(message)
         else:
-            said = {"role": message["role"], "content": message["content"]}
+            content = typed_content(message, "responses", "input_text")
+            said = {"role": message["role"], "content": content}
             items.append(said | opaque_keys(message, "responses"))
     return {"input": items}
 
 
 def _reply(message: Message) -> list[Json]:
-    text, calls = str(message["content"]), message["tool_calls"]
+    parts, calls = deque(map(str, text_parts(message, "responses"))), message["tool_calls"]
     items, waiting = [], iter(calls)
-    for place in _fitting_layout(text, calls, holder(message)):
+    for place in _fitting_layout("".join(parts), calls, holder(message)):
         if place["type"] == "message":
-            piece, text = text[: place["length"]], text[place["length"] :]
-            if piece or "id" in place:
-                items.append(_said(piece, place))
+            texts = _take(parts, place["length"])
+            if texts or "id" in place:
+                items.append(_said(texts or [""], place))
         else:
             items.append(_call(next(waiting)) | place if place["type"] == CALL else place)
     return items
 
 
-def _said(text: str, place: Json) -> Json:
-    said = without_none(role="assistant", content=text, phase=place.get("phase"))
-    if "id" not in place:
+def _take(parts: deque[str], length: int) -> list[str]:
+    """Remove the first `length` characters from `parts`, and return them, still in their parts."""
+    taken = []
+    while length > 0:
+        part = parts.popleft()
+        if len(part) > length:
+            parts.appendleft(part[length:])
+        taken.append(part[:length])
+        length -= len(part)
+    return taken
+
+
+def _said(texts: list[str], place: Json) -> Json:
+    said = without_none(role="assistant", content=texts[0], phase=place.get("phase"))
+    if "id" not in place and len(texts) == 1:
         return said
-    content = [{"type": "output_text", "text": text, "annotations": []}]
-    return said | {"type": "message", "id": place["id"], "status": "completed", "content": content}
+    content = [{"type": "output_text", "text": text, "annotations": []} for text in texts]
+    whole = without_none(type="message", id=place.get("id"), status="completed", content=content)
+    return said | whole
 
 
 def _fitting_layout(text: str, calls: Sequence[Json], keeper: Json) -> list[Json]:
@@ -89,15 +105,16 @@ def _call(call: Json) -> Json:
         "type": CALL,
         "call_id": fitting_id(call["id"], ALLOWED_ID),
         "name": call["name"],
-        "arguments": arguments_text(call),
+        "arguments": arguments_text(call, "responses"),
     }
 
 
 def _result(result: Json) -> Json:
+    flagged = result | {"content": text_with_error_flag(result)}
     return {
         "type": "function_call_output",
         "call_id": fitting_id(result["id"], ALLOWED_ID),
-        "output": text_with_error_flag(result),
+        "output": typed_content(flagged, "responses", "input_text"),
     }
 
 

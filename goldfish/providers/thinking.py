@@ -11,6 +11,7 @@ from typing import Any
 
 from goldfish.providers.base import Json
 from goldfish.providers.calls import holder, opaque_data
+from goldfish.providers.parts import text_parts
 from goldfish.shape import Messages
 
 THINKING = ("thinking", "redacted_thinking")
@@ -59,7 +60,7 @@ def restore_thinking(
         same_tools = tools is None or opaque.get("tools") == offered
         layout = opaque.get("layout")
         if layout and same_tools and opaque.get("history") == history.with_ending(sent, layout):
-            sent["content"] = laid_out(layout, message["content"], sent["content"])
+            sent["content"] = laid_out(layout, message, sent["content"])
         history.add(sent)
 
 
@@ -70,7 +71,8 @@ def _place(block: Json) -> Json:
     return {"type": "tool_use"} if block["type"] == "tool_use" else block
 
 
-def laid_out(layout: list[Json], text: str, plain: list[Json]) -> list[Json]:
+def laid_out(layout: list[Json], message: Json, plain: list[Json]) -> list[Json]:
+    text = "".join(text_parts(message, "anthropic"))
     calls = (block for block in plain if block["type"] == "tool_use")
     blocks = []
     for place in layout:

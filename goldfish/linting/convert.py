@@ -9,16 +9,18 @@ from goldfish.errors import InvalidMessages
 from goldfish.linting.conversations import conversations_for
 from goldfish.linting.detect import fitting_formats
 from goldfish.linting.judge import check_format
-from goldfish.linting.opaque import keep_opaque, sign_thinking
+from goldfish.linting.opaque import keep_opaque, keep_outline, sign_thinking
 from goldfish.linting.readers import lend_ids, reader_for
-from goldfish.linting.readers.gemini import field
-from goldfish.linting.readers.shared import dig
+from goldfish.linting.system_prompt import NOT_TEXT, prompts_beside, texts_in
+from goldfish.providers import PROVIDERS
 from goldfish.providers.calls import read_call
+from goldfish.providers.prompt_field import USUAL_FIELDS, InConfig
 from goldfish.rules.check import check_list
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry, StoredResult
 from goldfish.rules.reader import Raw
 from goldfish.rules.words import quoted
 from goldfish.shape import Message, Messages, snapshot
+from goldfish.text import join_parts
 
 LEAD = "The list was not converted."
 # The shape has no such fault, or `to_provider` mends it.
@@ -31,12 +33,14 @@ UNTRANSLATABLE = ("bad-part", "orphan-result", "result-wrong-type")  # even as w
 ERROR_MARK = "Error: "  # how `to_provider` flags a result, in a format that has no flag
 SYSTEM_APART = ("anthropic", "gemini", "converse")
 WITH_FLAGS = (*SYSTEM_APART, "langchain")
-INSTRUCTION = ("systemInstruction", "system_instruction")
 
 
 def convert(fields: object, form: str | None) -> Messages:
     check_format(form)
-    wire, request, own_form, *_ = conversations_for(fields, form)[-1]
+    conversations = conversations_for(fields, form)
+    if len(conversations) > 1:
+        raise _refusal(None, f"It holds {len(conversations):,} conversations. Pass one.")
+    wire, request, own_form, *_ = conversations[0]
     form = form or own_form or _likeliest(wire, request)
     reader = reader_for(form, request)
     for finding in check_list(wire, reader):
@@ -51,11 +55,11 @@ def convert(fields: object, form: str | None) -> Messages:
         _check_it_fits(entry)
     used = {call.id for entry in entries for call in entry.calls}
     lend_ids(entries, (id for n in count(1) if (id := f"call_{n}") not in used))
-    messages = _system_prompt(request)
+    messages = _system_prompt(request, form)
     for group in _groups(entries):
-        made = list(_messages(group))
-        keep_opaque(form, made[0], [wire[entry.index] for entry in group])
-        messages += made
+        for message in _messages(group):
+            keep_opaque(form, message, [wire[entry.index] for entry in group])
+            messages.append(message)
     if form == "anthropic":
         sign_thinking(messages, request.get("tools") or [])
     return messages
@@ -92,28 +96,32 @@ def _check_it_fits(entry: Entry) -> None:
             raise _refusal(entry.index, finding.message, finding.code)
 
 
-def _system_prompt(request: Raw) -> Messages:
-    config = request.get("config")
-    config = config if isinstance(config, dict) else getattr(config, "__dict__", {})
-    prompt = request.get("system") or request.get("instructions")
-    prompt = prompt or field(request, INSTRUCTION) or field(config, INSTRUCTION)
-    return [{"role": SYSTEM, "content": text} for text in _texts(prompt) if text]
+def _system_prompt(request: Raw, form: str) -> Messages:
+    """The prompt beside the list as a message, which notes any unusual field that it was in."""
+    prompts = prompts_beside(request)
+    if not prompts:
+        return []
+    prompt = prompts[0]
+    if other := next((other for other in prompts if other.texts != prompt.texts), None):
+        fields = f"{quoted(prompt.field)} and {quoted(other.field)}"
+        raise _refusal(None, f"It has two different system prompts, in {fields}. Keep one.")
+    texts = _only_text(prompt.texts, None, "Its system prompt")
+    message: Message = {"role": SYSTEM, "content": join_parts(texts)}
+    is_usual = prompt.field == USUAL_FIELDS.get(form) and len(texts) == 1
+    if prompt.config is not None:
+        message["opaque"] = InConfig(provider=form, field=prompt.field)
+        message["opaque"].config = prompt.config
+    elif form in PROVIDERS and not is_usual:
+        message["opaque"] = {"provider": form, "field": prompt.field}
+    keep_outline(form, message, texts)
+    return [message]
 
 
-def _texts(value: Any) -> Iterator[str]:
-    """The texts in a string, a part, a list of parts, or a message that has such a list."""
-    value = getattr(value, "__dict__", value)  # an SDK's object
-    if isinstance(value, list | tuple):
-        for item in value:
-            yield from _texts(item)
-    elif isinstance(value, str):
-        yield value
-    elif keys := [key for key in ("parts", "text", "content") if dig(value, key) is not None]:
-        yield from _texts(value[keys[0]])
-    elif isinstance(value, dict) and "json" in value:
-        yield json.dumps(value["json"], ensure_ascii=False, default=str)
-    elif value is not None and not dig(value, "cachePoint"):
-        raise _refusal(None, "Its system prompt or a result holds something that is not text.")
+def _only_text(texts: list[str | None], index: int | None, holder: str) -> list[str]:
+    if NOT_TEXT in texts:
+        reason = f"{holder} holds something that is not text. Put text in its place."
+        raise _refusal(index, reason)
+    return [text for text in texts if text]
 
 
 def _groups(entries: list[Entry]) -> Iterator[list[Entry]]:
@@ -135,9 +143,9 @@ def _belongs_with(last: Entry, entry: Entry) -> bool:
 
 
 def _messages(group: list[Entry]) -> Iterator[Message]:
-    role, text = group[0].role, "".join(entry.text for entry in group)
+    role, text = group[0].role, join_parts(entry.text for entry in group)
     if role == RESULTS:
-        results = [_result(result, entry.form) for entry in group for result in entry.results]
+        results = [_result(result, entry) for entry in group for result in entry.results]
         yield {"role": RESULTS, "results": results}
         if text:
             yield {"role": USER, "content": text}
@@ -150,7 +158,8 @@ def _messages(group: list[Entry]) -> Iterator[Message]:
     yield {"role": role, "content": text, **({"tool_calls": calls} if calls else {})}
 
 
-def _result(result: StoredResult, form: str) -> Message:
+def _result(result: StoredResult, entry: Entry) -> Message:
+    form = entry.form
     content: Any = result.content
     is_error, opaque = result.is_error, {}
     if form == "gemini" and not isinstance(content, str):
@@ -159,7 +168,10 @@ def _result(result: StoredResult, form: str) -> Message:
             said = json.dumps(content, ensure_ascii=False, default=str)
             opaque = {"opaque": {"provider": form, "is_json": True}}
         content = said
-    text = "\n".join(_texts(content))
+    texts = _only_text(texts_in(content), entry.index, "A result")
+    text = join_parts(texts)
     if form not in WITH_FLAGS and text.startswith(ERROR_MARK):
         text, is_error = text.removeprefix(ERROR_MARK), True
-    return {"id": result.id, "content": text, "is_error": is_error, **opaque}
+    converted = {"id": result.id, "content": text, "is_error": is_error, **opaque}
+    keep_outline(form, converted, texts)
+    return converted

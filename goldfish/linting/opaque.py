@@ -1,26 +1,40 @@
 """What a provider needs back besides text and calls, put where `to_provider` looks for it."""
 
 from base64 import urlsafe_b64encode
+from collections.abc import Sequence
 from typing import Any
 
 from goldfish.linting.readers.gemini import CALL, SIGNATURE, field, parts_of
-from goldfish.providers import anthropic
+from goldfish.providers import PROVIDERS, anthropic
 from goldfish.providers.base import without_none
 from goldfish.providers.calls import holder
 from goldfish.providers.gemini import NO_SIGNATURE
+from goldfish.providers.parts import CALL as A_CALL
+from goldfish.providers.parts import outline_of
 from goldfish.providers.thinking import THINKING, Fingerprint, keep_thinking, laid_out
 from goldfish.providers.tidy import dialogue, tidy
 from goldfish.rules.entry import ASSISTANT, RESULTS
 from goldfish.rules.reader import Raw
 from goldfish.shape import Message, Messages
 
-TRANSLATED = ("role", "content", "tool_calls", "function_call", "id", "type", "function", "index")
+TRANSLATED = (
+    *("role", "content", "tool_calls", "function_call", "tool_call_id"),
+    *("id", "type", "function", "index"),
+)
 
 
 def keep_opaque(form: str, message: Message, sources: list[Raw]) -> None:
     """`sources` are the provider's messages or items from which `message` was made."""
-    if message["role"] == RESULTS:
+    if form not in PROVIDERS:
         return
+    if message["role"] == RESULTS:
+        if form == "openai":  # which has a message for each
+            for result, raw in zip(message["results"], sources, strict=True):
+                _keep(result, form, keys=_other_keys(raw) if raw["role"] == "tool" else {})
+        return
+    keep_outline(form, message, [piece for raw in sources for piece in _pieces(form, raw)])
+    for call in message.get("tool_calls", ()):
+        _keep(call, form, was_sent_broken="invalid_arguments" in call)
     if form == "openai":
         _keep_keys(form, message, sources)
     elif form == "ollama":
@@ -41,7 +55,24 @@ def keep_opaque(form: str, message: Message, sources: list[Raw]) -> None:
 
 def _keep(item: Raw, form: str, **data: Any) -> None:
     if any(data.values()):
-        item["opaque"] = {"provider": form, **data}
+        item.setdefault("opaque", {}).update(provider=form, **data)
+
+
+def keep_outline(form: str, item: Raw, pieces: Sequence[str | None]) -> None:
+    """Note the parts that were joined to make the content of a message or a result."""
+    if form in PROVIDERS:
+        _keep(item, form, outline=outline_of(pieces))
+
+
+def _pieces(form: str, raw: Raw) -> list[str | None]:
+    """The texts and calls in one of the provider's messages, in their order."""
+    pieces: list[str | None] = []
+    for part in (parts_of(raw) if form == "gemini" else _blocks(raw.get("content"))) or ():
+        if part.get("type") == "tool_use" or field(part, CALL) is not None:
+            pieces.append(A_CALL)
+        elif part.get("text") and not part.get("thought"):
+            pieces.append(part["text"])
+    return pieces
 
 
 def _keep_keys(form: str, message: Message, sources: list[Raw]) -> None:
@@ -87,7 +118,8 @@ def _keep_layout(message: Message, items: list[Raw]) -> None:
         if kind == "message":
             place["length"] = sum(len(part["text"]) for part in _blocks(item["content"]))
         layout.append(item if kind == "reasoning" else place)
-    if any(place["type"] == "reasoning" or "phase" in place for place in layout):
+    is_usual = all(place["type"] == "function_call" for place in layout[1:])
+    if not is_usual or layout[0]["type"] == "reasoning" or "phase" in layout[0]:
         _keep(holder(message), "responses", layout=layout)
 
 
@@ -108,6 +140,7 @@ def sign_thinking(messages: Messages, tools: list[Raw]) -> None:
         sent = next(wire)
         if opaque := keep_thinking(blocks or [], sent, {"messages": [], "tools": tools}):
             layout = opaque["layout"]
-            holder(message)["opaque"] = opaque | {"history": history.with_ending(sent, layout)}
-            sent["content"] = laid_out(layout, message["content"], sent["content"])
+            signed = opaque | {"history": history.with_ending(sent, layout)}
+            holder(message).setdefault("opaque", {}).update(signed)
+            sent["content"] = laid_out(layout, message, sent["content"])
         history.add(sent)

@@ -182,7 +182,8 @@ def test_text_after_results_becomes_a_message_of_its_own():
     ],
 )
 def test_a_system_prompt_beside_the_list_comes_first(request_):
-    assert from_provider(request_) == [{"role": "system", "content": "Be brief."}, QUESTION]
+    prompt, question = from_provider(request_)
+    assert (prompt["role"], prompt["content"], question) == ("system", "Be brief.", QUESTION)
 
 
 PICTURE = {"type": "image", "source": {"type": "url", "url": "https://example.com/a.png"}}

@@ -9,6 +9,7 @@ from goldfish.linting.readers.shared import WireReader, blame_part, check_base64
 from goldfish.rules.entry import ASSISTANT, SYSTEM, USER, Entry, StoredCall, StoredResult
 from goldfish.rules.reader import Raw, current_turn
 from goldfish.rules.words import kind_of, quoted, text_or_nothing
+from goldfish.text import join_parts
 
 CALL = ("functionCall", "function_call")
 RESPONSE = ("functionResponse", "function_response")
@@ -104,7 +105,7 @@ class GeminiReader(WireReader):
                 check_base64(entry, dig(field(part, INLINE), "data"))
             else:
                 entry.has_more |= any(value for key, value in part.items() if key != "text")
-        entry.text = "".join(texts)
+        entry.text = join_parts(texts)
         self.read_parts(entry, raw, calls, responses)
         if entry.results and entry.text:
             advice = "Keep the responses alone in their message, and send the text after the reply."

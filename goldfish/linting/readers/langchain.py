@@ -6,6 +6,7 @@ from goldfish.linting.readers.shared import TEXT_OR_PARTS, WireReader, dig
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry, StoredCall, StoredResult
 from goldfish.rules.reader import Raw
 from goldfish.rules.words import text_or_nothing
+from goldfish.text import join_parts
 
 KINDS = ("System", "Human", "AI", "Tool", "Function", "Chat", "Remove")
 TYPES = {  # by the name of a class, which is also the type of a chunk
@@ -73,7 +74,7 @@ class LangChainReader(WireReader):
             return
         if isinstance(content, list):
             texts = [part if isinstance(part, str) else dig(part, "text") for part in content]
-            entry.text = "".join(map(text_or_nothing, texts))
+            entry.text = join_parts(map(text_or_nothing, texts))
             entry.has_more = None in texts
         elif content is not None or not raw["calls"]:
             self.read_text(entry, raw, TEXT_OR_PARTS)

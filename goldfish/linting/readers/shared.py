@@ -9,6 +9,7 @@ from goldfish.rules.entry import ASSISTANT, RESULTS, USER, Entry, StoredCall, St
 from goldfish.rules.finding import PROVIDERS
 from goldfish.rules.reader import Raw, Reader
 from goldfish.rules.words import kind_of, quoted, text_or_nothing
+from goldfish.text import join_parts
 
 TEXT_OR_PARTS = "a string or a list of parts"
 OPENAI_MODELS = r"(ft:)?(gpt-(?!oss)|chatgpt|o\d|codex|computer-use)"
@@ -67,7 +68,7 @@ class WireReader(Reader):
                 continue
             blame_part(entry, problem, self.text_advice())
             entry.has_more = True
-        entry.text = "".join(texts)
+        entry.text = join_parts(texts)
         return parts
 
     def text_advice(self) -> str:

@@ -17,7 +17,6 @@ from tqdm import tqdm
 
 from checker import Result
 from classroom.grading import machine, review
-from classroom.grading.fork_servers import is_slow_to_start
 from classroom.grading.identity import find_submissions
 from classroom.grading.job import Job, companions_of
 from classroom.grading.layout import Layout
@@ -117,7 +116,8 @@ def _batch(source: Path, out: Path, syllabus: Syllabus, limits: Limits) -> Itera
 class _Batch:
     def __init__(self, syllabus: Syllabus, limits: Limits, cache: Path, scratch: Path) -> None:
         self._syllabus, self._limits, self._cache, self.scratch = syllabus, limits, cache, scratch
-        self._waiting: dict[str, set[str]] = {}  # what the lessons import, by each job's key
+        self._waiting: dict[str, Path] = {}  # each job's file, by its key
+        self._imports: set[str] = set()  # of the lessons that those are of
 
     def plan(self, submission: Submission) -> dict[str, _Planned]:
         """Queue what has not been run before. Returns an entry for each file that counts."""
@@ -133,8 +133,9 @@ class _Batch:
                 key = job.key()
                 plan[label] = _Planned(key, self._read_code(job, submission))
                 if key not in self._waiting and not load_outcome(self._cache / f"{key}.json"):
-                    (self.scratch / key).write_bytes(pickle.dumps(job))
-                    self._waiting[key] = job.lessons_imports()
+                    self._waiting[key] = self.scratch / key
+                    self._waiting[key].write_bytes(pickle.dumps(job))
+                    self._imports |= job.lessons_imports()
         return plan
 
     def _job_for(self, file: HandedIn, submission: Submission) -> Job | None:
@@ -177,8 +178,7 @@ class _Batch:
         return review.untouched(job.cells, own, exercises)
 
     def run(self, workers: int) -> int:
-        imports = self._waiting.values()
-        machine.require_modules(set().union(*imports))
+        machine.require_modules(self._imports)
         self._cache.mkdir(parents=True, exist_ok=True)
         progress = tqdm(
             total=len(self._waiting),
@@ -187,7 +187,7 @@ class _Batch:
             disable=not self._waiting,
             mininterval=0.1 if sys.stderr.isatty() else 10,
         )
-        with progress, closing(run_jobs(self._jobs(), workers, imports)) as outcomes:
+        with progress, closing(run_jobs(self._jobs(), workers, self._imports)) as outcomes:
             for key, outcome in outcomes:
                 folder = self._cache if outcome.may_be_kept else self.scratch
                 save_outcome(folder / f"{key}.json", outcome)
@@ -195,8 +195,7 @@ class _Batch:
         return len(self._waiting)
 
     def _jobs(self) -> Iterator[tuple[str, Job]]:
-        keys = sorted(self._waiting, key=lambda key: is_slow_to_start(self._waiting[key]))
-        return ((key, pickle.loads((self.scratch / key).read_bytes())) for key in keys)
+        return ((key, pickle.loads(path.read_bytes())) for key, path in self._waiting.items())
 
     def marks(self, submission: Submission, plan: dict[str, _Planned], counted: Syllabus) -> Marks:
         outcomes = {}

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-NOTHING = "_grader_nothing"  # a builtin, for as long as a notebook is graded
+_NOTHING = "_grader_nothing"  # a builtin, for as long as a notebook is graded
 
 
 class _Nothing(str):
-    """All of `google.colab`, or an undrawn chart. Any call of it does nothing, and gives ""."""
+    """All of `google.colab`. Any call of it does nothing, and gives ""."""
 
     def __getattr__(self, name: str) -> "_Nothing":
         if name.startswith("_"):
@@ -29,7 +29,7 @@ class ForgivingImports(ast.NodeTransformer):
 
     def __init__(self) -> None:
         self.missing: list[str] = []
-        vars(builtins).update({NOTHING: _Nothing(), "_grader_importing": self._importing})
+        vars(builtins).update({_NOTHING: _Nothing(), "_grader_importing": self._importing})
 
     @contextmanager
     def _importing(self) -> Iterator[None]:
@@ -52,7 +52,7 @@ def _forgiving(statement: ast.stmt) -> Iterator[ast.stmt]:
         block: Any = ast.parse("with _grader_importing(): pass").body[0]
         if f"{module or ''}.{alias.name}.".lstrip(".").startswith("google.colab."):
             name = (alias.asname or alias.name).partition(".")[0].replace("*", "_")
-            block.body = ast.parse(f"{name} = {NOTHING}").body
+            block.body = ast.parse(f"{name} = {_NOTHING}").body
         elif isinstance(statement, ast.Import):
             block.body = [ast.Import([alias])]
         else:

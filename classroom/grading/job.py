@@ -16,17 +16,6 @@ from goldfish.paths import DATA
 
 LARGEST_COMPANION = MB
 MOST_COMPANIONS = 50
-PRELOAD_CHARTS = "classroom.grading.preload_charts"
-# Slow work that is the same in every notebook which imports the first, and what does it once.
-PRELOADS = {
-    "matplotlib": PRELOAD_CHARTS,
-    "goldfish.views.charts": PRELOAD_CHARTS,
-    "goldfish.views.chat": PRELOAD_CHARTS,
-    "goldfish.views.cost": PRELOAD_CHARTS,
-    "goldfish.comparison.views": PRELOAD_CHARTS,
-    "goldfish.comparison": "classroom.grading.preload_comparison",
-    "goldfish.sdk_packages": "classroom.grading.preload_sdks",
-}
 _THE_COURSES = {"checker", "classroom", "goldfish", "llm"}
 _COMPANION_KINDS = {".py", ".json", ".jsonl", ".txt", ".csv", ".tsv", ".toml", ".yaml", ".yml"}
 
@@ -49,14 +38,12 @@ class Job(NamedTuple):
         return [cell for step, cell in enumerate(self.cells) if step not in self.supplied]
 
     def lessons_imports(self) -> set[str]:
+        """The modules that the course's own cells import, but for those that lie beside them."""
         code = "\n".join(self.cells[place] for place in self.supplied)
         written = re.findall(r"(\w+)\.py\b", code)  # by the lesson itself
-        imported = set(re.findall(r"(?m)^(?:from|import) (\w+)", code))
-        return self.preloads() | (imported - {*_THE_COURSES, *written, FILES, "google"})
-
-    def preloads(self) -> set[str]:
-        code = "\n".join(self.cells)
-        return {module for sign, module in PRELOADS.items() if sign in code}
+        imported = re.findall(r"(?m)^(?:from|import) ([\w.]+)", code)
+        not_installed = {"llm", *written, FILES, "google"}
+        return {name for name in imported if name.partition(".")[0] not in not_installed}
 
     def key(self) -> str:
         digest = hashlib.sha256(_course_fingerprint(self.course) + ascii(self).encode())

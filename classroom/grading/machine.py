@@ -25,7 +25,8 @@ def may_be_at_fault(error: BaseException | None) -> bool:
 
 
 def require_modules(names: Iterable[str]) -> None:
-    if missing := sorted(name for name in names if not find_spec(name)):
+    packages = {name.partition(".")[0] for name in names}
+    if missing := sorted(name for name in packages if not find_spec(name)):
         raise GoldfishError(
             f"The lessons import {', '.join(missing)}, which this Python lacks, so no marks were "
             "written. Install what is missing, and run this again."

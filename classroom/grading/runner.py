@@ -4,6 +4,7 @@ import copy
 import gc
 import json
 import os
+import tempfile
 import threading
 import time
 import traceback
@@ -12,26 +13,22 @@ from multiprocessing import parent_process
 from pathlib import Path
 from typing import Any, NoReturn
 
+import psutil
 from IPython.core.error import StdinNotImplementedError
 
 import goldfish
 from checker import check, engine
-from checker.card import Shown
-from checker.deadline import deadline, memory_in_use
-from checker.diagnose import cause
 from checker.exercise import Exercise
 from checker.exercises import all_exercises
-from checker.handed_in import no_console
 from checker.result import Result
 from classroom.authoring.source import data_files
 from classroom.grading import confinement, machine
-from classroom.grading.for_show import UndrawnCharts, closing_cells
 from classroom.grading.imports import ForgivingImports
 from classroom.grading.job import Job
 from classroom.grading.limits import MB, MOST_OUTPUT
 from classroom.grading.outcome import Incident
 from classroom.grading.recognise import CHECK_CALL, words_in
-from classroom.grading.shell import TooMuchOutput, start_shell
+from classroom.grading.shell import TooMuchOutput, in_the_event_loop, start_shell
 from classroom.grading.timer import Timer
 from goldfish.course import use
 from goldfish.paths import NOTEBOOKS
@@ -40,14 +37,12 @@ from goldfish.text import shorten
 LARGEST_PICTURE = 100_000
 LONGEST_SENTENCE = 10_000
 LONGEST_ERROR = 300
-SEARCH_SECONDS = 0.1  # for the edit that mends an answer. No mark depends on it
 _UNSET = object()
 
 
 def run(job: Job, skipped: set[int], folder: Path, events: Path) -> NoReturn:
     """A step is a cell, or after those, a check by the grader. `skipped` ended earlier tries."""
     gc.freeze()  # or a fork would copy every page that the collector looks at
-    gc.enable()
     use(job.course)
     given = data_files(job.course.folder) | {"llm.py": (NOTEBOOKS / "llm.py").read_bytes()}
     try:
@@ -58,7 +53,7 @@ def run(job: Job, skipped: set[int], folder: Path, events: Path) -> NoReturn:
         os._exit(machine.EXIT_NO_ROOM)
     confinement.confine(folder, job.limits)
     threading.Thread(target=_leave_with_the_grader, daemon=True).start()
-    runner, skipped = _Runner(job, folder, events), {*skipped, *closing_cells(job)}
+    runner = _Runner(job, folder, events)
     for step in range(len(job.cells) + len(job.exercises) + len(job.guesses)):
         if step not in skipped:
             runner.take(step)
@@ -81,8 +76,7 @@ def _leave() -> NoReturn:
 class _Runner:
     def __init__(self, job: Job, folder: Path, events: Path) -> None:
         self._job, self._events, self._pid = job, events, os.getpid()
-        self._shell: Any
-        self._shell, self._sink = start_shell()
+        self._shell, self._sink = start_shell(Path(tempfile.mkdtemp(dir=folder.parent)))
         self._seen: dict[str, tuple[str, str]] = {}
         self._judged: dict[str, Any] = {}  # the last answer, by exercise
         self._supplied: dict[str, Any] = {}  # what the course's own cells set, by name
@@ -90,17 +84,14 @@ class _Runner:
             name: step for step, cell in enumerate(job.cells) for name in CHECK_CALL.findall(cell)
         }
         self._folder, self._timer = folder.parent, Timer(job.limits.cell_seconds)
-        self._imports, self._charts = ForgivingImports(), UndrawnCharts(job)
-        self._shell.ast_transformers += [self._imports, self._charts]
+        self._imports = ForgivingImports()
+        self._shell.ast_transformers.append(self._imports)
         # The grader keeps its own references, so that rebinding the checker's names earns nothing.
         self._judge = engine.judge
         self._exercises = {name: copy.copy(each) for name, each in all_exercises().items()}
         self._connect = goldfish.connect
         check.judge_with(self._judge_and_report)
         vars(goldfish)["connect"] = vars(goldfish.connection)["connect"] = self._connect_recorded
-        Shown._ipython_display_ = lambda _: None  # type: ignore[assignment, method-assign]
-        cause.SEARCH_SECONDS = SEARCH_SECONDS
-        cause.SHARE_IF_DESCRIBED, cause.SHARE_IF_NAMED = 0.6, 0
 
     def report(self, event: str, *fields: object) -> None:
         if os.getpid() == self._pid:  # not from a process that the notebook has forked
@@ -126,12 +117,12 @@ class _Runner:
         if self._has_passed(subject):
             return
         self.report("step", step)
-        self._sink.written, self._shell.asked_to_exit, self._charts.step = 0, False, step
+        self._sink.written, self._shell.asked_to_exit = 0, False
         error = None
         try:
             with self._timer.running():
                 if subject:
-                    self._check_at_the_end(self._exercises[subject])
+                    in_the_event_loop(lambda: self._check_at_the_end(self._exercises[subject]))
                 else:
                     error = self._run_cell(step)
         except BaseException as escaped:
@@ -144,7 +135,7 @@ class _Runner:
         if incident := self._explain(error):
             self._require_room(error)
             self.report("incident", *incident)
-        while memory_in_use() > self._job.limits.memory_mb * MB:
+        while psutil.Process().memory_info().rss > self._job.limits.memory_mb * MB:
             time.sleep(1)  # until the grader notices, so that it blames this step and not the next
 
     def _run_cell(self, step: int) -> BaseException | None:
@@ -153,7 +144,7 @@ class _Runner:
         words = words_in([cell])
         named = [each for each in self._exercises.values() if each.answer_name in words]
         before = {each.answer_name: names.get(each.answer_name, _UNSET) for each in named}
-        result = self._shell.run_cell(cell, store_history=True)
+        error = self._shell.run_as_a_kernel_does(cell)
         for exercise in named:
             name, answer = exercise.answer_name, names.get(exercise.answer_name, _UNSET)
             is_below = self._last_check.get(exercise.name, -1) < step
@@ -164,20 +155,18 @@ class _Runner:
                 if exercise.variable:  # it may have been added to
                     self._supplied.pop(name, None)
                 self._judge_again(exercise, answer)
-        return result.error_before_exec or result.error_in_exec  # type: ignore[no-any-return]
+        return error
 
     def _judge_again(self, exercise: Exercise, answer: Any) -> None:
         """Only a pass is news, so no time goes on a diagnosis."""
         is_supplied = answer is self._supplied.get(exercise.answer_name, _UNSET)
         if is_supplied or self._has_passed(exercise.name):
             return
-        with no_console(), deadline() as limits:
-            may_pass = engine.Trial(exercise, None, limits).passes(answer)
-        if may_pass and (result := self._judge(exercise, answer)):
+        if result := self._judge(exercise, answer, 1, explain=False):
             self._report_result(result, by_the_grader=True)
 
     def _judge_and_report(self, exercise: Exercise, answer: Any) -> Result:
-        result = self._judge(self._exercises[exercise.name], answer)
+        result = self._judge(self._exercises[exercise.name], answer, 1)
         self._judged[exercise.name] = answer
         self._report_result(result, by_the_grader=False)
         return result
@@ -191,7 +180,7 @@ class _Runner:
         if exercise.name in self._seen and (is_supplied or not is_new):
             self._judge_again(exercise, answer)  # what it calls may have been mended since
             return
-        result = self._judge(exercise, answer)
+        result = self._judge(exercise, answer, 1)
         if result and is_supplied:
             return
         # A guess that fails may never have been meant as an answer: `for turn in ...`, say.

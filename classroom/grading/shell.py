@@ -3,27 +3,22 @@
 import builtins
 import getpass
 import io
-import re
 import sys
-from contextlib import nullcontext
-from functools import cache
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
+from pathlib import Path
 from types import SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from ipykernel.zmqshell import KernelMagics
+from IPython.core.async_helpers import get_asyncio_loop
 from IPython.core.autocall import ZMQExitAutocall
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
-from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from classroom.grading.limits import MOST_OUTPUT
 
-# Where a magic, a shell command or a request for help can be.
-_MAY_BE_SPECIAL = re.compile(r"(^|=)\s*[%!?,;/\\]|\?\s*([#\\]|$)")
+Value = TypeVar("Value")
 
 
 class TooMuchOutput(BaseException):
@@ -40,7 +35,7 @@ class Sink(io.TextIOBase):
         return True
 
     def close(self) -> None:
-        """Later cells still need it."""
+        """Stay open, since later cells still need it."""
 
     def write(self, text: str) -> int:
         self.written += len(text)
@@ -50,81 +45,50 @@ class Sink(io.TextIOBase):
         return len(text)
 
 
-class _Publisher(DisplayPublisher):
-    def publish(self, data: Any, *_: Any, **__: Any) -> None:
-        sys.stdout.write(str(data.get("text/plain", "")))
-
-
-class _LastValue(DisplayHook):
-    def write_output_prompt(self) -> None:
-        pass
-
-
-class QuickTransformers(TransformerManager):
-    def do_token_transforms(self, lines: list[str]) -> Any:
-        """Splitting a cell into tokens takes longer than running it, and most are plain Python."""
-        if any(map(_MAY_BE_SPECIAL.search, lines)):
-            return super().do_token_transforms(lines)  # type: ignore[no-untyped-call]
-        return lines
-
-
 class Shell(InteractiveShell):
     asked_to_exit = False
 
     def ask_exit(self) -> None:
-        """As in a kernel, the cell runs on. Unlike there, so do the cells after it."""
+        """Note the request. As in a kernel, the cell runs on. Unlike there, so do later cells."""
         self.asked_to_exit = True
 
     def enable_gui(self, gui: object = None) -> None:
-        """`%matplotlib` asks for an event loop, and there is no window to need one."""
+        """Do nothing: `%matplotlib` calls this, and there is no window."""
 
-    def init_virtualenv(self) -> None:
-        """The course's environment is the only one."""
-
-    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
-        """IPython would compile every cell once more to find out."""
-        may = "await" in raw_cell or "async" in raw_cell
-        return may and super().should_run_async(raw_cell, **options)
-
-    def showtraceback(self, *_: Any, **__: Any) -> None:
-        """Colouring a traceback takes longer than most notebooks."""
-
-    def _format_exception_for_storage(self, *_: Any, **__: Any) -> dict[str, Any]:
-        """IPython would colour it once more, for its history."""
-        return {"ename": "", "evalue": "", "traceback": []}
-
-    def _tee(self, channel: str) -> Any:
-        """IPython would keep all that is printed, for `%notebook`."""
-        return nullcontext()
+    def run_as_a_kernel_does(self, cell: str) -> BaseException | None:
+        """Run a cell inside a running event loop, and return its error."""
+        shell: Any = self  # IPython's methods have no annotations
+        try:
+            awaits = shell.should_run_async(cell, transformed_cell=shell.transform_cell(cell))
+        except Exception:  # running the cell meets the same fault, and reports it
+            awaits = False
+        if awaits:  # IPython starts the loop itself
+            result = shell.run_cell(cell, store_history=True)
+        else:
+            result = in_the_event_loop(lambda: shell.run_cell(cell, store_history=True))
+        error: BaseException | None = result.error_before_exec or result.error_in_exec
+        return error
 
 
-@cache
-def idle_shell() -> Shell:
-    """The part of the start that no notebook has a say in, so that a fork server can do it."""
+def in_the_event_loop(work: Callable[[], Value]) -> Value:
+    async def task() -> Value:
+        return work()
+
+    value: Value = get_asyncio_loop().run_until_complete(task())
+    return value
+
+
+def start_shell(home: Path) -> tuple[Shell, Sink]:
+    """Start this process's shell. `home` is an empty folder for IPython's own files."""
+    sys.stdout = sys.stderr = sink = Sink()
     config = Config()
     config.HistoryManager.enabled = False
-    config.DisplayFormatter.active_types = ["text/plain"]  # so no figure is turned into pixels
-    with TemporaryDirectory() as home:
-        shell = Shell.instance(
-            config=config,
-            ipython_dir=home,
-            display_pub_class=_Publisher,
-            displayhook_class=_LastValue,
-        )
-    shell.restore_sys_module_state()  # type: ignore[no-untyped-call]
-    vars(shell)["db"] = {}  # where magics would keep things, in that folder
+    config.InteractiveShell.xmode = "Minimal"  # nobody sees a traceback
+    shell = Shell.instance(config=config, ipython_dir=str(home))
     vars(shell)["kernel"] = SimpleNamespace(get_parent=dict)  # how code knows it is in a notebook
-    shell.input_transformer_manager = QuickTransformers()  # type: ignore[no-untyped-call]
     shell.register_magics(KernelMagics)
     shell.exiter = ZMQExitAutocall(shell)
     shell.user_ns.update(exit=shell.exiter, quit=shell.exiter)
-    return shell
-
-
-def start_shell() -> tuple[Shell, Sink]:
-    shell = idle_shell()
-    shell.init_sys_modules()  # type: ignore[no-untyped-call]
-    sys.stdout = sys.stderr = sink = Sink()
     builtins.input = getpass.getpass = _nobody_types
     # The notebook's folder comes after the standard library, as in a kernel.
     packages = (n for n, path in enumerate(sys.path) if path.endswith("-packages"))

@@ -9,19 +9,22 @@ import multiprocessing
 import shutil
 import sys
 import tempfile
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from importlib import import_module
-from itertools import groupby, islice
+from itertools import islice
 from multiprocessing.connection import wait
 from pathlib import Path
+from pkgutil import iter_modules
 from typing import Any
 
 from pydantic import TypeAdapter
 
+import checker.diagnose
+import goldfish.rules
 from checker import Result
-from classroom.grading import confinement, fork_servers, machine
-from classroom.grading.job import PRELOAD_CHARTS, Job
+from classroom.grading import confinement, machine
+from classroom.grading.job import Job
 from classroom.grading.limits import LARGEST_FILE_WRITTEN, MB, MOST_RESTARTS
 from classroom.grading.outcome import Incident, Outcome, supersedes
 from goldfish import GoldfishError
@@ -35,6 +38,11 @@ START_SECONDS = 300.0
 MOST_INCIDENTS = 50
 MOST_RETRIES = 2  # of a notebook that the machine may have ended
 _KILLED = -9  # as the system ends a process when memory runs out
+_RUNNER = "classroom.grading.runner"
+_IMPORTED_ON_FIRST_USE = (
+    *("ollama", "genai_prices.data"),
+    *("IPython.core.oinspect", "IPython.core.logger", "bdb"),
+)
 _RESULT = TypeAdapter(Result)
 _NO_START = (
     "A process for the notebooks would not start, through no fault of a submission. "
@@ -43,22 +51,26 @@ _NO_START = (
 
 
 def run_jobs(
-    jobs: Iterable[tuple[str, Job]], workers: int, imports: Iterable[Collection[str]] = ()
+    jobs: Iterable[tuple[str, Job]], workers: int, imports: Iterable[str] = ()
 ) -> Generator[tuple[str, Outcome], None, None]:
     """Each job's key and outcome, as it finishes. Closing the iterator ends every process.
 
-    `imports` are those of each job's lessons. Where processes are forked, they are done once.
+    `imports` are the lessons'. Where processes are forked, they are done once for all.
     """
     if START_METHOD == "forkserver":
-        with _starting():
-            fork_servers.start_servers(imports)
-    # One server's jobs end first, since nothing is watched during a wait for the other to start.
-    groups = groupby(jobs, lambda keyed: fork_servers.is_slow_to_start(keyed[1].preloads()))
+        multiprocessing.set_forkserver_preload(modules_to_preload(imports))
     try:
-        for _, alike in groups:
-            yield from _side_by_side(alike, workers)
+        yield from _side_by_side(iter(jobs), workers)
     finally:
         confinement.end_strays()
+
+
+def modules_to_preload(imports: Iterable[str]) -> list[str]:
+    """List what is worth importing once. Left to first use, every fork would import it again."""
+    modules = [_RUNNER, *_IMPORTED_ON_FIRST_USE, *sorted(imports)]
+    for package in (checker.diagnose, goldfish.rules):
+        modules += [each.name for each in iter_modules(package.__path__, f"{package.__name__}.")]
+    return modules
 
 
 def _side_by_side(
@@ -92,10 +104,7 @@ def _starting() -> Iterator[None]:
 
 
 def _in_the_new_process(job: Job, *arguments: Any) -> None:
-    if PRELOAD_CHARTS in job.preloads():
-        import_module(PRELOAD_CHARTS)
-    import_module(fork_servers.PRELOAD)
-    import_module("classroom.grading.runner").run(job, *arguments)
+    import_module(_RUNNER).run(job, *arguments)  # the grader's own process needs no IPython
 
 
 class _Run:
@@ -120,7 +129,7 @@ class _Run:
             target=_in_the_new_process, args=(self._job, self._fatal_steps, work, self._events)
         )
         try:
-            with _starting(), fork_servers.forking_from_a_server_with(self._job.preloads()):
+            with _starting():
                 process.start()
         except BaseException:
             shutil.rmtree(self._folder, ignore_errors=True)

@@ -11,11 +11,10 @@ from classroom.grading.job import Job
 from classroom.grading.limits import Limits
 from classroom.grading.notebook_file import read_notebook
 from classroom.grading.supervisor import run_jobs
-from goldfish.course import LESSONS
 from goldfish.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, IMPORT, RIGHT, grade, notebook, write_files
 
-LEARNERS = len(LESSONS)
+LEARNERS = 48
 KERNEL_HABITS = [
     "%matplotlib inline\n%config InlineBackend.figure_format = 'svg'",
     "import matplotlib.pyplot as plt\nplt.plot([1, 2])",
@@ -32,6 +31,8 @@ KERNEL_HABITS = [
     "len?",
     "%no_such_magic",
     "import asyncio\nawait asyncio.sleep(0)",
+    "loop = asyncio.get_running_loop()",
+    "asyncio.run(asyncio.sleep(0))",
     "import ipywidgets as w\nseen = []\nw.interact(lambda x: seen.append(x), x=3)\nassert seen",
     "b = w.Button(); b.on_click(seen.append); b.click(); assert seen[-1] is b\nb",
     "with w.Output():\n    1 / 0",

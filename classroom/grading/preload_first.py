@@ -1,5 +1,0 @@
-"""A fork server keeps all that it imports, so looking for garbage meanwhile is time lost."""
-
-import gc
-
-gc.disable()

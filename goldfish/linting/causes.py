@@ -1,17 +1,23 @@
 """Causes that show only in a list as a whole, or from one print of it to the next."""
 
 import re
+from itertools import takewhile
 
+from goldfish.linting.conversations import Conversation
+from goldfish.linting.system_prompt import prompts_beside
 from goldfish.rules.catalogue import RULES
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry
 from goldfish.rules.finding import Finding
 from goldfish.rules.reader import Reader
+from goldfish.rules.turns import is_a_welcome
+from goldfish.text import join_parts
 
 # A list is spelt with a letter a message: system, user, assistant, calls, results.
 LETTERS = {SYSTEM: "s", USER: "u", ASSISTANT: "a", RESULTS: "r"}
 SOUND = re.compile(r"s*+(?:u(?:cr++)*+a)*+(?:u(?:cr++)*+c?)?")
 CROSSED = re.compile(r"(?<!u)u(u++)(?:au++)?aa++")
 SAME_START = 16  # characters of a system prompt; one that begins otherwise is for another task
+LONGEST_WORD = 20
 SIGNS_OF_ORDER = (
     *("starts-with-reply", "starts-with-call", "system-not-first", "system-in-list"),
     *("reply-missing", "question-missing", "result-missing", "result-before-call"),
@@ -65,17 +71,18 @@ def _explain_crossing(entries: list[Entry], letters: str) -> None:
             entries[found.start(1)].blame("list-shared")
 
 
-def compare(earlier: list[object], later: list[object], reader: Reader) -> Finding | None:
+def compare(earlier: Conversation, later: Conversation, reader: Reader) -> Finding | None:
     """What went wrong between two prints of a list, if the second does not carry the first on."""
     (old_prompt, old), (prompt, new) = _split(earlier, reader), _split(later, reader)
     asked = [entry.text for entry in old if entry.role == USER]
     asks = [entry.text for entry in new if entry.role == USER]
     if not (asked and asks and asked[-1]):
         return None
-    is_kept = any(asked[-1] in text for text in [prompt, *asks])
-    is_alike = prompt[:SAME_START] == old_prompt[:SAME_START] or not prompt
-    has_summary = len(later) - len(new) > len(earlier) - len(old)
-    is_afresh = len(asks) == 1 and new[0].role == USER and not (is_kept or asks[0] == asked[0])
+    old_orders, orders = old_prompt or _prompt_beside(earlier), prompt or _prompt_beside(later)
+    is_kept = any(_quotes(text, asked[-1]) for text in [orders, *asks])
+    is_alike = orders[:SAME_START] == old_orders[:SAME_START] or not orders
+    has_summary = len(later.messages) - len(new) > len(earlier.messages) - len(old)
+    is_afresh = len(asks) == 1 and _opens_afresh(old, new) and not (is_kept or asks[0] == asked[0])
     if is_afresh and is_alike and not has_summary:
         return RULES["list-rebuilt"].finding("list-rebuilt", None, reader.form)
     if asks[-len(asked) :] == asked and asks[0] not in asked:
@@ -98,7 +105,36 @@ def compare(earlier: list[object], later: list[object], reader: Reader) -> Findi
     return RULES["history-changed"].finding("history-changed", None, reader.form, change=change)
 
 
-def _split(messages: list[object], reader: Reader) -> tuple[str, list[Entry]]:
-    entries = reader.read_all(messages)
+def _opens_afresh(old: list[Entry], new: list[Entry]) -> bool:
+    """Whether `new` has nothing before its question but the greeting that the program opens with.
+
+    A list that was cut to its last messages opens with a reply too, but with a later one.
+    """
+    old_opening, opening = _opening(old), _opening(new)
+    if not opening or opening == old_opening:
+        return True
+    is_later_reply = any(entry.text in opening for entry in old[len(old_opening) :])
+    are_greetings = bool(old_opening) and is_a_welcome(old[:1]) and is_a_welcome(new[:1])
+    return are_greetings and not is_later_reply
+
+
+def _opening(entries: list[Entry]) -> list[str]:
+    return [entry.text for entry in takewhile(lambda entry: entry.role != USER, entries)]
+
+
+def _quotes(text: str, question: str) -> bool:
+    """Whether `text` holds the question. A short one, such as "hi", is inside many a word."""
+    if question not in text or len(question) > LONGEST_WORD or not question.isascii():
+        return question in text
+    return bool(re.search(rf"(?<![A-Za-z]){re.escape(question)}(?![A-Za-z])", text))
+
+
+def _prompt_beside(conversation: Conversation) -> str:
+    prompts = prompts_beside(conversation.request)
+    return join_parts(text or "" for prompt in prompts for text in prompt.texts)
+
+
+def _split(conversation: Conversation, reader: Reader) -> tuple[str, list[Entry]]:
+    entries = reader.read_all(conversation.messages)
     prompt = next((entry.text for entry in entries if entry.role == SYSTEM), "")
     return prompt, [entry for entry in entries if entry.role != SYSTEM]

@@ -8,13 +8,14 @@ from typing import Any, BinaryIO, NamedTuple
 
 from goldfish import storage
 from goldfish.errors import UnreadableFile
-from goldfish.linting import unread
+from goldfish.linting import logs, programs, unread
 from goldfish.linting.detect import is_message
 from goldfish.linting.objects import Flattener
 from goldfish.linting.pasted import OTHER_TEXT, Found
 from goldfish.linting.readers.langchain import type_of
 from goldfish.linting.readers.responses import is_held_by_server
 from goldfish.linting.readers.shared import dig
+from goldfish.linting.rejection import Rejecter
 from goldfish.linting.values import text_of, values_in
 from goldfish.reading import MAX_DEPTH, too_deep
 from goldfish.rules.reader import Raw
@@ -32,15 +33,17 @@ Place = tuple[Raw, Any]  # a request, and the key of its list
 class Conversation(NamedTuple):
     """`request` holds the fields beside the list, and `form` is set where the source tells it.
 
-    `number` is its place in its file. `earlier` is the list that was printed before this one.
+    `number` is its place in its file. `earlier` is the one that was printed or logged before it,
+    if it `is_in_series`. `rejecter` is whom an error beside it names.
     """
 
     messages: Any
     request: Raw
     form: str | None = None
     number: int = 1
-    earlier: Any = None
-    is_printed: bool = False
+    earlier: "Conversation | None" = None
+    is_in_series: bool = False
+    rejecter: Rejecter | None = None
 
 
 def conversations_for(history: object, form: str | None) -> list[Conversation]:
@@ -53,7 +56,7 @@ def conversations_for(history: object, form: str | None) -> list[Conversation]:
         else:
             places = list(_places(history)) if isinstance(history, dict) else []
             found = [_conversation(*place, form) for place in places or [_bare(history)]]
-        if len(found) > 1 and not found[-1].is_printed:
+        if len(found) > 1 and not found[-1].is_in_series:
             raise UnreadableFile(
                 f"It holds {len(found):,} conversations. Pass one, or use `goldfish lint`."
             )
@@ -63,14 +66,31 @@ def conversations_for(history: object, form: str | None) -> list[Conversation]:
 
 
 def conversations_in(source: str | Path | BinaryIO, form: str | None = None) -> list[Conversation]:
-    """Of prints that each carry an earlier one on, only the last is given."""
+    """Every conversation in a text. Of prints that carry one another on, only the last is given."""
     found = values_in(text_of(source))
-    kept: list[Conversation] = []
-    for number, place in enumerate(_places_in(found), 1):
-        this = _conversation(*place, form)._replace(number=number, is_printed=found.is_printed)
+    each = [
+        _conversation(*place, form)._replace(number=number, rejecter=found.rejecter)
+        for number, place in enumerate(_places_in(found), 1)
+    ]
+    if found.is_printed:
+        return _as_series(each)
+    are_examples = all(logs.is_an_example(c.messages, c.request) for c in each)
+    if are_examples or logs.is_a_batch(found.values):
+        return each
+    # JSON gets a report for every record, so none is left out for being carried on.
+    earlier = {c.number: c.earlier for c in _as_series(each)}
+    return [c._replace(earlier=earlier.get(c.number), is_in_series=True) for c in each]
+
+
+def _as_series(conversations: list[Conversation]) -> list[Conversation]:
+    """Link each to the one before it, and leave out those that a later one carries on."""
+    by_owner: dict[object, list[Conversation]] = {}
+    for conversation in conversations:
+        this = conversation._replace(is_in_series=True)
+        kept = by_owner.setdefault(logs.owner_of(this.request), [])
         are_lists = all(isinstance(c.messages, list) for c in [*kept[-MOST_AT_ONCE:], this])
-        kept.append(_following(kept, this) if found.is_printed and are_lists else this)
-    return kept
+        kept.append(_following(kept, this) if are_lists else this)
+    return sorted((c for kept in by_owner.values() for c in kept), key=lambda c: c.number)
 
 
 def _following(kept: list[Conversation], this: Conversation) -> Conversation:
@@ -88,9 +108,10 @@ def _following(kept: list[Conversation], this: Conversation) -> Conversation:
             return this._replace(earlier=other.earlier)
     if not kept or not (before := kept[-1].messages) or is_held_by_server(this.request):
         return this
+    previous = kept[-1]
     if before[2:] and any(messages[n : n + len(before) - 1] == before[1:] for n in range(3)):
         kept.pop()  # only its system prompt differs
-    return this._replace(earlier=before)
+    return this._replace(earlier=previous._replace(earlier=None))
 
 
 def _is_piece(piece: list[Any], whole: list[Any]) -> bool:
@@ -104,6 +125,8 @@ def _is_piece(piece: list[Any], whole: list[Any]) -> bool:
 def _places_in(found: Found) -> list[Place]:
     """Each list: one or more a value, or one in all the values together."""
     values = found.values
+    if any(map(programs.is_notebook, values)):
+        raise programs.refusal()
     is_session = found.is_printed and len(values) > 1 and any(any(_places(v)) for v in values)
     if found.is_among_text or is_session:
         return _places_among_others(found)
@@ -125,6 +148,8 @@ def _places_in(found: Found) -> list[Place]:
 
 def _places_among_others(found: Found) -> list[Place]:
     places = [place for value in found.values for place in _places(value, is_sure=False)]
+    if found.has_code and not (places or found.is_cut or _one_by_one(found.values)):
+        raise programs.refusal()
     if found.failure and (found.is_cut or not places):
         raise found.failure
     asked = [(request, key) for request, key in places if not _is_output(request[key])]

@@ -14,6 +14,9 @@ from goldfish.rules.check import check_list
 from goldfish.rules.finding import FORMATS, Finding
 from goldfish.rules.words import listed, quoted
 
+# A list in one of these may have been sent, as it is, to the vendor of another.
+LOOK_ALIKE = {"neutral", "openai", "anthropic", "ollama"}
+
 
 def judge(
     conversations: list[Conversation], form: str | None = None, sending: bool = False
@@ -23,7 +26,7 @@ def judge(
     for conversation in conversations:
         report = _judge(conversation, form, sending)
         if conversation.earlier:
-            change = compare(conversation.earlier, report.messages, reader_for(report.format))
+            change = compare(conversation.earlier, conversation, reader_for(report.format))
             if change and change.cause not in said:
                 said.add(change.cause)
                 report = replace(report, findings=[change, *report.findings])
@@ -40,16 +43,22 @@ def _judge(conversation: Conversation, form: str | None, sending: bool) -> Repor
     messages, request, own_form, *_ = conversation
     known = form or own_form
     forms = [known] if known else fitting_formats(messages, request)
+    rejecter = conversation.rejecter
+    if rejecter and not known and {rejecter.form, forms[0]} <= LOOK_ALIKE:
+        forms = [rejecter.form]
+    vendor = rejecter.vendor if rejecter and forms == [rejecter.form] else ""
     is_named = bool(form) or len(forms) > 1  # each of several is tried as if it had been
     causes = partial(explain, is_request=sending or "model" in request or "modelId" in request)
+    readers = {name: reader_for(name, request, is_named=is_named, vendor=vendor) for name in forms}
     found = {
-        name: check_list(
-            messages, reader_for(name, request, is_named=is_named), sending=sending, explain=causes
-        )
-        for name in forms
+        name: check_list(messages, reader, sending=sending, explain=causes)
+        for name, reader in readers.items()
     }
     if len(forms) == 1:
-        assumed = "" if known else f"Read as {forms[0]}, going by its keys and roles."
+        sign = (
+            "the error beside it" if rejecter and [rejecter.form] == forms else "its keys and roles"
+        )
+        assumed = "" if known else f"Read as {forms[0]}, going by {sign}."
         return Report(found[forms[0]], forms[0], assumed, messages)
     shared = _wrong_in_all(list(found.values()))
     fits = f"It fits {listed(forms)}"

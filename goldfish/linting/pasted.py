@@ -1,12 +1,15 @@
 """Picking the printed values out of other text: a terminal session, a log, a traceback."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from goldfish.errors import UnreadableFile
-from goldfish.linting import unread
+from goldfish.linting import programs, unread
 from goldfish.linting.detect import is_message
 from goldfish.linting.printed import Parser, Unparsed
+from goldfish.linting.rejection import Rejecter, rejecter_in
 
 DECORATION = re.compile(r"\x1b\[[\d;]{0,30}m|│")  # colours, and the lines that rich draws
 CURLED = re.compile("[“‘](role|content|parts)[”’]:")  # as a forum shows quotes
@@ -39,6 +42,8 @@ class Found(NamedTuple):
     is_among_text: bool = False
     failure: UnreadableFile | None = None
     is_cut: bool = False
+    rejecter: Rejecter | None = None
+    has_code: bool = False
 
 
 def printed_values(text: str) -> Found:
@@ -51,17 +56,26 @@ def printed_values(text: str) -> Found:
         whole = None
     except Unparsed as problem:
         whole = problem.error(text) if text.lstrip()[:1] in "[{(" else None
+    rejecter = rejecter_in(text)
     text = QUOTED_CODE.sub(lambda code: "\n" * code[0].count("\n"), text)
-    found = _search(_without_margins(text))
+    if programs.is_program(text):
+        found = _search(_without_margins(text), partial(programs.is_output, text))
+        failure = found.failure if found.is_cut else programs.refusal()
+        return found._replace(failure=failure, rejecter=rejecter)
+    is_wanted = partial(programs.is_outside_code, text) if programs.BRANCH.search(text) else None
+    found = _search(_without_margins(text), is_wanted)
     if found.is_cut:  # a terminal breaks long lines anywhere, even inside a string
         unwrapped = _search(text.replace("\r", "").replace("\n", ""))
         found = found if unwrapped.failure else unwrapped
     failure = unread.named_in(text) or found.failure or (None if found.values else whole)
-    return found._replace(failure=failure)
+    return found._replace(failure=failure, rejecter=rejecter, has_code=programs.has_code(text))
 
 
-def _search(text: str) -> Found:
-    """Each stretch is read once: after one that fails, the search goes on from where it did."""
+def _search(text: str, is_wanted: Callable[[int], bool] | None = None) -> Found:
+    """Find the values in a text, or only those whose starting position `is_wanted`.
+
+    Each stretch is read once: after one that fails, the search goes on from where it did.
+    """
     values: list[Any] = []
     position, longest = 0, 0
     worst, worst_length, is_cut = None, 0, False
@@ -71,14 +85,19 @@ def _search(text: str) -> Found:
         if values and text.count("\n", position, start) > 1:
             values.append(OTHER_TEXT)
         try:
-            values.append(parser.value(1))
+            value = parser.value(1)
             position = parser.end
+            if is_wanted and not is_wanted(start):
+                continue
+            values.append(value)
             longest = max(longest, position - start)
             if parser.word == "]":  # these messages are the end of a list whose start is lost
                 while values and (values[-1] is OTHER_TEXT or is_message(values[-1])):
                     values.pop()
         except Unparsed as problem:
             position = max(problem.position, start + 1)
+            if is_wanted and not is_wanted(start):
+                continue
             values += parser.lists
             if MESSAGE.search(text, start, position) and not parser.lists:
                 is_cut |= not problem.is_code and (not start or text[start - 1] == "\n")

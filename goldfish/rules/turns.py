@@ -58,11 +58,12 @@ def _check_opening(spoken: list[Entry]) -> None:
     if first.calls:
         first.blame("starts-with-call")
         return
-    if not (_is_a_welcome(spoken) or _is_a_summary(first)):
+    if not (is_a_welcome(spoken) or _is_a_summary(first)):
         first.blame("starts-with-reply")
 
 
-def _is_a_welcome(spoken: list[Entry]) -> bool:
+def is_a_welcome(spoken: list[Entry]) -> bool:
+    """Whether the reply that comes first is the application's own greeting."""
     opening = spoken[0].text[:300]
     if len(spoken) > 1 and re.search(HOW_CAN_I_HELP, spoken[1].text[:300]):
         return False

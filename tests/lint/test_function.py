@@ -48,7 +48,7 @@ def test_wrong_arguments_say_what_to_do():
     with pytest.raises(GoldfishError, match='Use "neutral", "openai"'):
         lint([], "claude")
     with pytest.raises(UnreadableFile, match="2 conversations"):
-        lint("[]\n[]")
+        lint('{"messages": [{"role": "assistant", "content": "Hi."}]}\n' * 2)
 
 
 def test_a_list_that_holds_itself_is_refused():

@@ -29,8 +29,12 @@ READERS: dict[str, type[WireReader]] = {
 }
 
 
-def reader_for(form: str, request: Raw | None = None, *, is_named: bool = False) -> Reader:
-    return NeutralReader() if form == "neutral" else READERS[form](request, is_named=is_named)
+def reader_for(
+    form: str, request: Raw | None = None, *, is_named: bool = False, vendor: str = ""
+) -> Reader:
+    if form == "neutral":
+        return NeutralReader()
+    return READERS[form](request, is_named=is_named, vendor=vendor)
 
 
 def as_neutral(messages: list[Any], form: str) -> list[Any]:

@@ -1,5 +1,6 @@
 """LangChain's messages, as objects, prints and its three dumps. LangChain is never imported."""
 
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from goldfish.linting.readers.shared import TEXT_OR_PARTS, WireReader, dig
@@ -45,6 +46,33 @@ class LangChainReader(WireReader):
     example = "HumanMessage(text)"
     storing_calls = "Append the AIMessage that the model returned, and not one made from its text."
     storing_results = "Write each result as ToolMessage(text, tool_call_id=id)."
+
+    def read_all(self, messages: Sequence[object]) -> list[Entry]:
+        self.bare_texts = {index for index, raw in enumerate(messages) if isinstance(raw, str)}
+        return super().read_all(messages)
+
+    def check_own_rules(self, entries: list[Entry]) -> None:
+        """Blame a bare string that stands where a reply should, or that LangChain has refused.
+
+        Most of LangChain takes one as the user's message, but some of it takes only objects.
+        """
+        is_refused = self.vendor == "LangChain"
+        for index in sorted(self.bare_texts):
+            before = entries[index - 1] if index and index - 1 not in self.bare_texts else None
+            is_reply = before is not None and before.role in (USER, RESULTS)
+            if not (is_reply or is_refused):
+                continue
+            if before and is_reply:
+                before.acquit("reply-missing")
+            entry = entries[index]
+            entry.acquit("reply-missing")
+            advice = "Write a reply as AIMessage(text), and a question as HumanMessage(text)."
+            entry.blame("not-a-message", found="a string", advice=advice)
+            if is_refused:
+                entry.amend(rejected_by=("LangChain",))
+            else:
+                cause = "This bare string is where a reply should be, and is read as the user's."
+                entry.amend(severity="warning", rejected_by=(), cause=cause)
 
     def read(self, index: int, raw: object) -> Entry:
         """LangChain also takes a string, a pair of role and text, and OpenAI's dicts."""

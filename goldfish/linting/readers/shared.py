@@ -24,18 +24,21 @@ VARYING = frozenset(
 class WireReader(Reader):
     """A provider's format. `vendor` is who will get the request, and is empty if not known.
 
-    The request's model tells. Where there is none, naming the format means its own provider.
+    The request's model tells, or else the `vendor` given. With neither, naming the format means its
+    own provider.
     """
 
     vendors: ClassVar[Mapping[str, str]] = {}  # how the names of each one's own models begin
     text_types: tuple[str, ...] = ("text",)
 
-    def __init__(self, request: Raw | None = None, *, is_named: bool = False) -> None:
+    def __init__(
+        self, request: Raw | None = None, *, is_named: bool = False, vendor: str = ""
+    ) -> None:
         self.request = request or {}  # the fields beside the list, where there are any
         self.model = text_or_nothing(self.request.get("model") or self.request.get("modelId"))
         known = (name for name, start in self.vendors.items() if re.match(start, self.model[:200]))
-        self.vendor = next(known, "")
-        if is_named and not self.model:
+        self.vendor = next(known, vendor)
+        if is_named and not (self.model or self.vendor):
             self.vendor = PROVIDERS.get(self.form, "")
 
     def only_for(self, entry: Entry, vendor: str, is_certain: bool = True) -> None:

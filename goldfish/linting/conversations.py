@@ -148,7 +148,8 @@ def _places_in(found: Found) -> list[Place]:
 
 def _places_among_others(found: Found) -> list[Place]:
     places = [place for value in found.values for place in _places(value, is_sure=False)]
-    if found.has_code and not (places or found.is_cut or _one_by_one(found.values)):
+    has_no_list = not (places or found.is_cut or _one_by_one(found.values))
+    if has_no_list and programs.has_code(found.text):
         raise programs.refusal()
     if found.failure and (found.is_cut or not places):
         raise found.failure

@@ -43,7 +43,7 @@ class Found(NamedTuple):
     failure: UnreadableFile | None = None
     is_cut: bool = False
     rejecter: Rejecter | None = None
-    has_code: bool = False
+    text: str = ""  # all of it, where the values were among other text
 
 
 def printed_values(text: str) -> Found:
@@ -68,7 +68,7 @@ def printed_values(text: str) -> Found:
         unwrapped = _search(text.replace("\r", "").replace("\n", ""))
         found = found if unwrapped.failure else unwrapped
     failure = unread.named_in(text) or found.failure or (None if found.values else whole)
-    return found._replace(failure=failure, rejecter=rejecter, has_code=programs.has_code(text))
+    return found._replace(failure=failure, rejecter=rejecter, text=text)
 
 
 def _search(text: str, is_wanted: Callable[[int], bool] | None = None) -> Found:

@@ -23,6 +23,7 @@ from goldfish.providers.ollama.models import (
 )
 from goldfish.providers.ollama.server import choose_model, server_url
 from goldfish.recorded.file import read_recordings, recordings_path
+from goldfish.text import harmless
 
 TRIAL_SECONDS = 120.0
 
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
 def _report(steps: Iterator[str]) -> bool:
     try:
         for step in steps:
-            print(f"ok       {step}", flush=True)
+            print(f"ok       {harmless(step)}", flush=True)  # it may quote the server
     except GoldfishError as error:
         print(f"PROBLEM  {error}")
         return False

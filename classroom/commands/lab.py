@@ -8,7 +8,7 @@ from pathlib import Path
 
 from classroom.setup import model_offer, workspace
 from classroom.setup.jupyterlab_process import run_jupyterlab, split_words, with_defaults
-from classroom.setup.model_install import install, tidy_store
+from classroom.setup.model_install import install
 from classroom.setup.model_store import has_models_on_disk
 from classroom.setup.ollama_process import NEVER_PRUNE, needs_starting, server_at
 from goldfish.course import course_in, installed_course
@@ -50,7 +50,6 @@ def run(args: argparse.Namespace) -> int:
     print(f"Your lessons are in {folder}", flush=True)
     if args.copy_only:
         return 0
-    tidy_store()
     with ExitStack() as running:
         news = running.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
         # For JupyterLab's kernels and terminals, in which `ollama` may be the course's old one.

@@ -2,7 +2,7 @@
 
 import argparse
 
-from classroom.setup.model_install import install, tidy_store
+from classroom.setup.model_install import install
 from classroom.setup.ollama_process import some_server
 from goldfish.errors import SetupError
 from goldfish.paths import command
@@ -22,7 +22,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    tidy_store()
     with some_server() as url:
         name = install(url, args.name.strip().removeprefix("ollama:"))
         print(f"{name} is installed. {_how_to_use(url, name)}")

@@ -3,7 +3,7 @@
 from classroom.setup import terminal
 from classroom.setup.model_import import DOWNLOAD_SIZE, import_smollm2
 from classroom.setup.model_pull import PullFailed, pull
-from classroom.setup.model_store import clear_import_leftovers, models_folder
+from classroom.setup.model_store import models_folder
 from goldfish.errors import SetupError
 from goldfish.paths import command
 from goldfish.providers.ollama import advice
@@ -27,8 +27,3 @@ def install(url: str, name: str) -> str:
         how = command(f"model {advice.IMPORT_NICKNAME}")
         raise SetupError(f"{error}\n{IMPORT_OFFER} To do that: `{how}`", error.code) from None
     return name
-
-
-def tidy_store() -> None:
-    if freed := clear_import_leftovers(models_folder()):
-        print(f"Freed {gigabytes(freed)} that the import of SmolLM2 had left in {models_folder()}")

@@ -16,14 +16,18 @@ class Vendor:
     key_variables: tuple[str, ...]  # in the order in which the SDK itself tries them
     url_variable: str
 
+    @property
+    def package(self) -> str:
+        """The SDK's name for pip."""
+        return self.module.replace(".", "-")
+
     def sdk(self) -> Any:
         try:
             return importlib.import_module(self.module)
         except ImportError as error:
             raise SetupError(
-                f"{self.name} needs its SDK, which is not installed ({error}). In the folder"
-                f" that you cloned Goldfish to, run this, then restart the kernel:\n"
-                f'  {sys.executable} -m pip install ".[{self.name.lower()}]"',
+                f"{self.name} needs its SDK, which is not installed ({error}). Run this, then"
+                f" restart the kernel:\n  {sys.executable} -m pip install {self.package}",
                 code="missing-extra",
             ) from None
 

@@ -156,7 +156,7 @@ def test_a_missing_extra(service, monkeypatch):
     monkeypatch.setitem(sys.modules, "google.genai" if extra == "gemini" else extra, None)
     error = failure(service.connect)
     assert error.code == "missing-extra"
-    assert f'pip install ".[{extra}]"' in str(error)
+    assert f"pip install {'google-genai' if extra == 'gemini' else extra}" in str(error)
 
 
 @in_the_cloud

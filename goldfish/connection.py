@@ -86,7 +86,7 @@ def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
         ordinary = getattr(error, "code", "") in ("not-installed", "not-running")
         named_a_host = bool(os.environ.get("OLLAMA_HOST"))
         return _recorded(options, go_live() if ordinary and not named_a_host else str(error))
-    adapter = OllamaAdapter(url, model, server.http_transport(url), options)
+    adapter = OllamaAdapter(url, model, server.http_transport(url), options, is_live=True)
     return LLM(adapter, f"ollama:{model}", "live")
 
 

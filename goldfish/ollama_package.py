@@ -16,6 +16,7 @@ from goldfish.providers.ollama.adapter import (
     read_chunks,
     read_reply,
 )
+from goldfish.providers.ollama.address import without_secrets
 
 
 class PackageTransport(httpx.BaseTransport):
@@ -31,7 +32,7 @@ class PackageTransport(httpx.BaseTransport):
             for name, value in self._credentials.items():
                 request.headers.setdefault(name, value)
         if not request.url.path.endswith(CHAT_PATH):
-            return self._adapter.transport.handle_request(request)
+            return _with_a_safe_error(self._adapter.transport.handle_request(request))
         body = self._adapter.options.added_to(json.loads(request.read()))
         tools = [tool["function"]["name"] for tool in body.get("tools") or ()]
         call = Call(body.get("messages") or [], tools, error="No reply came.")
@@ -49,8 +50,17 @@ class PackageTransport(httpx.BaseTransport):
             )
         )
         if not response.is_success:
-            return response
+            return _with_a_safe_error(response)
         return httpx.Response(response.status_code, stream=_CheckedStream(response, call))
+
+
+def _with_a_safe_error(response: httpx.Response) -> httpx.Response:
+    """The package shows an error's whole body, in which a server may echo the password."""
+    if response.is_success:
+        return response
+    response.read()
+    place = {name: value for name, value in response.headers.items() if name == "location"}
+    return httpx.Response(response.status_code, headers=place, text=without_secrets(response.text))
 
 
 class _CheckedStream(httpx.SyncByteStream):
@@ -64,7 +74,9 @@ class _CheckedStream(httpx.SyncByteStream):
         chunks = []
         try:
             for chunk in read_chunks(self._response.iter_bytes()):
-                if not (self._call.streamed and chunk.get("error")):  # the package reports that
+                if self._call.streamed and chunk.get("error"):  # the package reports that
+                    chunk["error"] = without_secrets(str(chunk["error"]))
+                else:
                     ChatResponse(**chunk)
                 chunks.append(chunk)
                 yield json.dumps(chunk).encode() + b"\n"

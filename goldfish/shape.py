@@ -36,6 +36,39 @@ class ToolCall(dict[str, Any]):
         return self.get("invalid_arguments")
 
 
+class ReplyText(str):
+    """The text of a reply with no calls, together with data that its provider needs back.
+
+    Programs append only `reply.text` and `reply.tool_calls`, so with no call there is nowhere else
+    for the data to travel. Any edit of the text gives a plain string.
+    """
+
+    opaque: dict[str, Any]
+
+
+def text_with_data(text: str, opaque: dict[str, Any]) -> ReplyText:
+    carrier = ReplyText(text)
+    carrier.opaque = opaque
+    return carrier
+
+
+def data_as_a_key(message: Message) -> Message:
+    """Return the message with any data of its text under "opaque", where JSON can hold it."""
+    text = message.get("content")
+    if not isinstance(text, ReplyText) or message.get("role") != "assistant" or "opaque" in message:
+        return message
+    return message | {"content": str(text), "opaque": text.opaque | {"of_the_text": True}}
+
+
+def data_in_the_text(message: Message) -> Message:
+    """Undo `data_as_a_key`."""
+    opaque = message.get("opaque")
+    if not isinstance(opaque, dict) or not opaque.get("of_the_text") or "content" not in message:
+        return message
+    others = {key: value for key, value in message.items() if key != "opaque"}
+    return others | {"content": text_with_data(message["content"], opaque)}
+
+
 def snapshot(value: Any) -> Any:
     """A copy that shares no list or dict with `value`. Much faster than `copy.deepcopy`."""
     if isinstance(value, dict):

@@ -9,7 +9,7 @@ from goldfish.errors import GoldfishError, InvalidMessages, UnreadableFile
 from goldfish.files import write_atomically
 from goldfish.reading import MAX_DEPTH, read_bytes, reason_of, too_deep
 from goldfish.refusal import refuse_errors
-from goldfish.shape import Messages, ToolCall
+from goldfish.shape import Messages, ToolCall, data_as_a_key, data_in_the_text
 
 FORMAT = "goldfish-conversation"
 VERSION = 1
@@ -29,7 +29,7 @@ def save(messages: Messages, path: str | os.PathLike[str]) -> None:
     if path.suffix in (".ipynb", ".py"):
         raise GoldfishError(f"Nothing was saved: {path} is a name for code. End it with .json.")
     refuse_errors(messages, sending=False, lead="Nothing was saved.")
-    document = as_document(messages)
+    document = as_document([data_as_a_key(message) for message in messages])
     try:
         text = json.dumps(document, indent=2, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError, RecursionError) as error:
@@ -61,7 +61,7 @@ def load(path: str | os.PathLike[str]) -> Messages:
     for message in messages:
         if message["role"] == "assistant" and message.get("tool_calls"):
             message["tool_calls"] = [ToolCall(call) for call in message["tool_calls"]]
-    return messages
+    return [data_in_the_text(message) for message in messages]
 
 
 def check_version(document: dict[str, Any]) -> None:

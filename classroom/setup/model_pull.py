@@ -1,6 +1,7 @@
 """Have a server pull a model from Ollama's library, showing progress and resuming after a break."""
 
 import json
+import re
 import time
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +13,8 @@ from goldfish.errors import SetupError
 from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.address import auth_headers, http_transport
-from goldfish.providers.ollama.failures import TOO_OLD, server_message
-from goldfish.providers.ollama.models import is_older, memory_warning, require_server
+from goldfish.providers.ollama.failures import TOO_OLD, reason_in, server_message
+from goldfish.providers.ollama.models import memory_warning, require_server
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 1.0
@@ -30,7 +31,8 @@ KNOWN_SIZES = {
     "gemma4:26b": 18e9,
     "gemma4:31b": 20e9,
 }
-OLDEST_SERVER_FOR = {"gemma4": "0.30.9"}
+# The library's answer to a server that is too old for a model. Ollama passes the number on.
+PRECONDITION_FAILED = re.compile(r"manifest: 412\b|^412\b")
 
 
 class PullFailed(SetupError):
@@ -47,12 +49,14 @@ class _Broken(Exception):
     """The download stopped in a way that another attempt may cure."""
 
 
+class _TooOld(Exception):
+    """The library will not give this model to this server."""
+
+
 def pull(url: str, name: str, bar_class: type[tqdm] = tqdm) -> None:
     """The server keeps the parts that it has, so each attempt goes on from where the last ended."""
     plain_name = name.lower().rpartition("library/")[2].removesuffix(":latest")
-    version, oldest = require_server(url), OLDEST_SERVER_FOR.get(plain_name.partition(":")[0])
-    if oldest and is_older(version, oldest):
-        raise advice.too_old(f"{name} needs {oldest} or later, and this is {version}")
+    version = require_server(url)
     warning = _warn_of_memory(url, name, KNOWN_SIZES.get(plain_name, 0))
     print(f"Downloading {name}. If this is stopped, it goes on next time.", flush=True)
     layers: dict[str, tuple[int, int]] = {}
@@ -67,6 +71,8 @@ def pull(url: str, name: str, bar_class: type[tqdm] = tqdm) -> None:
                     bar.total = total
                     bar.update(done - bar.n)
                 return
+            except _TooOld:
+                raise advice.too_old_to_pull(name, version, url) from None
             except _Broken as reason:
                 failures = 1 if bar.n > before else failures + 1
                 if failures == ATTEMPTS:
@@ -84,7 +90,7 @@ def _attempt(url: str, name: str, layers: dict[str, tuple[int, int]]) -> Iterato
     """The bytes that have come, and the bytes in all, each time that the server reports."""
     for event in _events(url, name):
         if "error" in event:
-            raise _explain(name, server_message(json.dumps(event)))
+            raise _explain(name, json.dumps(event))
         if event.get("status") == "success":
             return
         if digest := event.get("digest"):
@@ -100,17 +106,20 @@ def _events(url: str, name: str) -> Iterator[dict[str, Any]]:
         with client, client.stream("POST", f"{url}/api/pull", json={"model": name}) as response:
             if response.status_code in (401, 403):
                 raise advice.not_allowed(url)
+            if response.status_code == 412:
+                raise _TooOld
             if response.is_error:
-                raise _explain(name, server_message(response.read().decode(errors="replace")))
+                response.read()
+                raise _explain(name, response.text)
             yield from (json.loads(line) for line in response.iter_lines() if line.strip())
     except (httpx.TransportError, ValueError):
         raise _Broken("the connection to the server broke") from None
 
 
-def _explain(name: str, said: str) -> Exception:
-    lowered = said.lower()
-    if TOO_OLD.search(lowered):
-        return advice.too_old(f"it cannot run {name}")
+def _explain(name: str, body: str) -> Exception:
+    lowered = reason_in(body).lower()
+    if TOO_OLD.search(lowered) or PRECONDITION_FAILED.search(lowered):
+        return _TooOld()
     if "file does not exist" in lowered or "invalid model name" in lowered:
         return SetupError(
             f"Ollama's library has no model called {name}. "
@@ -123,4 +132,4 @@ def _explain(name: str, said: str) -> Exception:
             "another disk, and try again.",
             "disk-full",
         )
-    return _Broken(said)
+    return _Broken(server_message(body))

@@ -4,11 +4,13 @@ import re
 from collections.abc import Generator
 from typing import Any
 
+from goldfish.errors import SetupError
 from goldfish.providers.base import Json, Request, ToolSchema, without_none
 from goldfish.providers.calls import fitting_id, read_call, rename_reused_ids
 from goldfish.providers.cloud import CloudAdapter
 from goldfish.providers.parts import parts_and_calls, typed_content
 from goldfish.providers.reading import cached, optional, paragraphs, required, total
+from goldfish.providers.remedies import Remedy
 from goldfish.providers.results import results_in_call_order
 from goldfish.providers.thinking import keep_thinking, restore_thinking
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
@@ -18,6 +20,7 @@ from goldfish.shape import Messages
 
 ALLOWED_ID = re.compile(r"[a-zA-Z0-9_-]+")
 DEFAULT_MAX_TOKENS = 16_000  # a cap is required, and thinking counts against it
+LEAST_THINKING_BUDGET = 1024
 FINISHES: dict[str, Finish] = {
     "max_tokens": "length",
     "model_context_window_exceeded": "length",
@@ -78,8 +81,23 @@ def _tool(tool: ToolSchema) -> Json:
     return {"name": tool["name"], **described, "input_schema": tool["parameters"]}
 
 
+def _with_a_thinking_budget(body: Json) -> Json:
+    """Claude 4.5 and earlier think only to a budget, which must be less than the cap."""
+    if "thinking" not in body:
+        return body
+    if body["max_tokens"] <= LEAST_THINKING_BUDGET:
+        raise SetupError(
+            f"{body['model']} thinks only where max_tokens is over {LEAST_THINKING_BUDGET:,}. "
+            "Raise it, or leave think=True out.",
+            "no-thinking",
+        )
+    budget = max(LEAST_THINKING_BUDGET, body["max_tokens"] // 2)
+    return body | {"thinking": {"type": "enabled", "budget_tokens": budget}}
+
+
 class Adapter(CloudAdapter):
     provider = "anthropic"
+    known_remedies = (Remedy(r"(?i)adaptive|thinking\.type", _with_a_thinking_budget),)
     vendor = Vendor(
         "Anthropic",
         "anthropic",
@@ -103,13 +121,14 @@ class Adapter(CloudAdapter):
         )
 
     def fetch(self, body: Json) -> Json:
-        return dict(self.client.messages.create(**body).to_dict(warnings=False))
+        answer = self.remedies.send(self.client.messages.create, body)
+        return dict(answer.to_dict(warnings=False))
 
     def fetch_stream(self, body: Json) -> Generator[str, None, Json | None]:
         blocks: dict[int, Json] = {}
         usage: Json = {}
         finish = None
-        with self.client.messages.create(**body, stream=True) as events:
+        with self.remedies.send(self.client.messages.create, body | {"stream": True}) as events:
             for event in (event.to_dict(warnings=False) for event in events):
                 if event["type"] == "content_block_start":
                     blocks[event["index"]] = event["content_block"]

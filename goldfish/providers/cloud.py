@@ -1,5 +1,6 @@
 """What the cloud adapters have in common: an SDK's client, and errors that hold no key."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import Any, ClassVar
@@ -8,6 +9,8 @@ from goldfish.errors import GoldfishError, SetupError
 from goldfish.providers.base import Json, Request
 from goldfish.providers.failures import Endpoint, explain
 from goldfish.providers.reading import BrokenReply, with_estimates
+from goldfish.providers.redaction import secrets_in_url
+from goldfish.providers.remedies import Remedies, Remedy
 from goldfish.providers.vendor import Vendor
 from goldfish.reply import Reply
 
@@ -21,16 +24,20 @@ class CloudAdapter(ABC):
 
     provider: ClassVar[str]
     vendor: ClassVar[Vendor]
+    known_remedies: ClassVar[tuple[Remedy, ...]] = ()
 
     def __init__(self, model: str, timeout: float, think: bool = False) -> None:
         sdk = self.vendor.sdk()
         self.model = model
         self.think = think
+        self.remedies = Remedies(self.known_remedies)
         key_variable = self.vendor.key_variable()
         self._endpoint = Endpoint(self.provider, self.vendor, model, key_variable, timeout)
-        self._keys = self.vendor.keys()
+        keys = self.vendor.keys()
+        self._secrets = [key for key in keys.values() if len(key) > 3]  # "x" stands in for no key
+        self._secrets += secrets_in_url(os.environ.get(self.vendor.url_variable, ""))
         try:
-            self.client = self.open_client(sdk, self._keys[key_variable], timeout)
+            self.client = self.open_client(sdk, keys[key_variable], timeout)
             return
         except Exception as error:
             kind = type(error).__name__
@@ -59,7 +66,7 @@ class CloudAdapter(ABC):
         raise failure
 
     def _explain(self, error: Exception) -> GoldfishError:
-        return explain(error, self._endpoint, self._keys.values())
+        return explain(error, self._endpoint, self._secrets)
 
     @abstractmethod
     def open_client(self, sdk: Any, key: str, timeout: float) -> Any:

@@ -14,18 +14,33 @@ from goldfish.errors import (
     RateLimited,
 )
 from goldfish.providers.reading import BrokenReply, ReportedFailure
+from goldfish.providers.redaction import HIDDEN, redact
 from goldfish.providers.vendor import Vendor
 from goldfish.text import shorten
 
 LONGEST_QUOTE = 400
+LINT = "Look for the cause with goldfish.lint(messages)."
 OVERFLOW = re.compile(
     r"context_length_exceeded|maximum context length|prompt is too long|request_too_large"
     r"|exceeds? (the )?(maximum number of tokens|context (length|limit|window)|available context)"
 )
-BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)")  # Gemini says so with a 400
+# Gemini says so with a 400.
+BAD_KEY = re.compile(r"API_KEY_INVALID|API key (not valid|expired)|pass a valid API key")
 NO_CREDIT = re.compile(r"insufficient_quota|credit balance")
 RESPONSES_ONLY = re.compile(r"reasoning_effort|/responses|Responses API", re.IGNORECASE)
 KEY_LIKE = re.compile(r"\b(sk-|AIza)[\w*.-]{8,}")  # servers also echo keys with the middle starred
+# A server blames the list by naming a place in it, or something that only a list has.
+IN_THE_LIST = re.compile(
+    r"\b(messages|contents|input)(\[\d|\.\[?\d)|^(messages|contents|input)(:|$)|\.contents\b"
+    r"|['\"`](messages|contents?|input|tool_calls)['\"`]|\bcontents(\.parts| (is|are|must))"
+    r"|\b(tool_use|tool_result|tool_call_id|function_call_output|thought_signature)\b"
+    r"|\b(tool|user|assistant|system|model|last|first|final) (message|turn|role)s?\b"
+    r"|\bmessages? (with role|order|must|content)|\broles? must|(valid|unexpected) role"
+    r"|\bfunction[ _](call|response)s? (turn|part|and response)|no tool (call|output) found"
+    r"|content blocks?\b|tool.call.id|provided without its required|duplicate item|input messages",
+    re.IGNORECASE,
+)
+IN_THE_TOOLS = re.compile(r"\btools(\[\d|\.\d)|schema for function", re.IGNORECASE)
 
 # An error in mid-stream comes after a status of 200, so only its type tells what it is.
 STATUS_OF_TYPE = {
@@ -51,6 +66,8 @@ class Endpoint:
 
 
 def explain(error: Exception, endpoint: Endpoint, keys: Iterable[str]) -> GoldfishError:
+    if isinstance(error, GoldfishError):
+        return error
     name = endpoint.vendor.name
     said = _quote(_words(error), keys)
     # Three SDKs and two HTTP libraries share no base class, but they agree on names.
@@ -69,10 +86,10 @@ def explain(error: Exception, endpoint: Endpoint, keys: Iterable[str]) -> Goldfi
         return _refusal(error, said, endpoint)
     if isinstance(error, BrokenReply):
         return ProviderError(f"{name} {said}. Send again.")
+    check_the_url = f"Check {endpoint.vendor.url_variable}, if you have set it."
     return ProviderError(
-        f"The {name} SDK could not write the request or read the answer. Check the list with"
-        f" goldfish.lint, and {endpoint.vendor.url_variable} if you have set it."
-        f" {type(error).__name__}: {said}"
+        f"The {name} SDK could not write the request or read the answer."
+        f" {LINT if _blames_the_list(error) else check_the_url} {type(error).__name__}: {said}"
     )
 
 
@@ -90,12 +107,14 @@ def _refusal(error: Exception, said: str, endpoint: Endpoint) -> GoldfishError:
             f"The list is too long for {endpoint.model}. Shorten it with goldfish.trim,"
             f" clear_results or summarise. {name} said: {said}"
         )
-    kind, advice = _advice(status, everything, endpoint)
+    kind, advice = _advice(status, everything, _blames_the_list(error), endpoint)
     number = f" (HTTP {status})" if status else ""
     return kind(f"{name} {advice} It said{number}: {said}", status)
 
 
-def _advice(status: int | None, text: str, endpoint: Endpoint) -> tuple[type[ProviderError], str]:
+def _advice(
+    status: int | None, text: str, blames_the_list: bool, endpoint: Endpoint
+) -> tuple[type[ProviderError], str]:
     if status == 402 or NO_CREDIT.search(text):
         return ProviderError, "has no credit left on this account. Add some, or use a local model."
     if status == 403:
@@ -124,32 +143,45 @@ def _advice(status: int | None, text: str, endpoint: Endpoint) -> tuple[type[Pro
         return ProviderError, "reported an error in place of the reply."
     if status >= 500:
         return ProviderError, "had a fault on its own side. Wait a little, then send again."
+    if blames_the_list:
+        return ProviderError, f"rejected the request. {LINT}"
     if "temperature" in text:
         return ProviderError, "rejected the request. Leave temperature out for this model."
-    return ProviderError, "rejected the request. Look for the cause with goldfish.lint(messages)."
+    return ProviderError, "rejected the request."
+
+
+def _blames_the_list(error: Exception) -> bool:
+    words = [_words(error), str(_details(error).get("param") or "")]
+    return any(map(IN_THE_LIST.search, words)) and not any(map(IN_THE_TOOLS.search, words))
 
 
 def _details(error: Exception) -> dict[str, Any]:
     """The provider's own error object, wherever this SDK keeps it."""
     body = getattr(error, "body", None) or getattr(error, "details", None)
-    inner = body.get("error", body) if isinstance(body, dict) else None
+    if isinstance(body, list) and body:  # Gemini's imitation of Chat Completions wraps it in one
+        body = body[0]
+    inner = body.get("error", body) if isinstance(body, dict) else body
+    if isinstance(inner, str):
+        return {"message": inner}
     return inner if isinstance(inner, dict) else {}
 
 
 def _words(error: Exception) -> str:
-    return str(_details(error).get("message") or error)
+    details = _details(error)
+    return str(details.get("message") or details.get("detail") or details or error)
 
 
 def _status(error: Exception) -> int | None:
     status = getattr(error, "status_code", None) or getattr(error, "code", None)
     if isinstance(status, int) and status != 200:
         return status
+    code = _details(error).get("code")
+    if isinstance(code, int) and 400 <= code < 600:
+        return code
     labels = [str(_details(error).get(key)) for key in ("code", "type")]
     return next((STATUS_OF_TYPE[label] for label in labels if label in STATUS_OF_TYPE), None)
 
 
 def _quote(text: str, keys: Iterable[str]) -> str:
-    for key in keys:
-        text = text.replace(key, "[key]") if len(key) > 3 else text  # "x" stands in for no key
-    text = " ".join(KEY_LIKE.sub("[key]", text).split())
+    text = " ".join(KEY_LIKE.sub(HIDDEN, redact(text, keys)).split())
     return shorten(text, LONGEST_QUOTE)

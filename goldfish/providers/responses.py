@@ -4,6 +4,7 @@ Nothing is stored at OpenAI, so a model's reasoning travels in the list. The fir
 holds its `layout`: the reply's items in order, with only a place noted for each text and call.
 The ids of texts and calls are not kept, since they name items in a store that is not used. Only
 `from_provider` keeps them, as a stored reasoning item is refused without the id of what it led to.
+A reply with no calls keeps only the `phase` of each text, and keeps that in its text.
 """
 
 import re
@@ -24,10 +25,11 @@ from goldfish.providers.calls import (
 from goldfish.providers.openai import OpenAIAdapter, read_usage
 from goldfish.providers.parts import text_parts, typed_content
 from goldfish.providers.reading import ReportedFailure, optional, paragraphs, required
+from goldfish.providers.remedies import Remedy
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
 from goldfish.reply import Finish, Reply
-from goldfish.shape import Message, Messages
+from goldfish.shape import Message, Messages, text_with_data
 
 ALLOWED_ID = re.compile(r".{1,64}")
 CALL = "function_call"
@@ -96,7 +98,9 @@ def _fitting_layout(text: str, calls: Sequence[Json], keeper: Json) -> list[Json
     if text_fits and sum(place["type"] == CALL for place in layout) == len(calls):
         return layout
     reasoning = [place for place in layout if place["type"] not in ("message", CALL)]
-    said = [{"type": "message", "length": len(text)}] if text else []
+    phases = [place["phase"] for place in layout if place.get("phase")]
+    last_phase = phases[-1] if phases else None
+    said = [without_none(type="message", length=len(text), phase=last_phase)] if text else []
     return reasoning + said + [{"type": CALL}] * len(calls)
 
 
@@ -118,8 +122,14 @@ def _result(result: Json) -> Json:
     }
 
 
+def _without_asking_for_reasoning(body: Json) -> Json:
+    """A model that does not reason may reject being asked for its reasoning."""
+    return {key: value for key, value in body.items() if key != "include"}
+
+
 class Adapter(OpenAIAdapter):
     provider = "responses"
+    known_remedies = (Remedy(NO_REASONING, _without_asking_for_reasoning),)
 
     def body(self, request: Request) -> Json:
         # Left unsaid, `strict` would make the model fill in every optional parameter.
@@ -134,9 +144,8 @@ class Adapter(OpenAIAdapter):
         )
 
     def create(self, body: Json) -> Any:
-        """A model that does not reason may reject being asked for its reasoning."""
         asking = body | {"include": ["reasoning.encrypted_content"]}
-        return self.either(self.client.responses.create, asking, body, NO_REASONING)
+        return self.remedies.send(self.client.responses.create, asking)
 
     def fetch_stream(self, body: Json) -> Generator[str, None, Json | None]:
         items, text, answer = [], "", None
@@ -173,6 +182,9 @@ class Adapter(OpenAIAdapter):
         ]
         if calls and (layout := _layout(items)) != _fitting_layout(text, calls, {}):
             calls[0]["opaque"] = {"provider": "responses", "layout": layout}
+        elif not calls and text and any(item.get("phase") for item in items):
+            layout = [place for place in _layout(items) if place["type"] == "message"]
+            text = text_with_data(text, {"provider": "responses", "layout": layout})
         usage = read_usage(answer, "input_tokens", "output_tokens")
         return Reply(text, calls, usage, _finish(answer, items), thinking=_thinking(items))
 

@@ -4,16 +4,20 @@ import math
 from typing import Any
 
 from goldfish.errors import InvalidMessages
-from goldfish.shape import Message, Messages
+from goldfish.providers.unsent import tell_of_unsent
+from goldfish.shape import Message, Messages, data_as_a_key
+
+_PLAIN_KEYS = {"role", "content", "tool_calls"}
 
 
-def tidy(messages: Messages) -> Messages:
+def tidy(messages: Messages, *, takes_images: bool = False) -> Messages:
     """A JSON-ready copy. Absent fields are filled in, and no mistake is repaired.
 
     So a list sent with validate=False reaches the provider with its faults. What has no translation
     at all, such as a message that is not a dict, raises TypeError for the rules to explain.
+    Pictures are left as they were given, if the format takes them.
     """
-    return [_tidy_message(message, index) for index, message in enumerate(messages)]
+    return [_tidy_message(message, index, takes_images) for index, message in enumerate(messages)]
 
 
 def system_text(messages: Messages) -> str:
@@ -35,15 +39,16 @@ def _is_empty_reply(message: Message) -> bool:
     return message["role"] == "assistant" and not has_text(message) and not message["tool_calls"]
 
 
-def _tidy_message(message: Any, index: int) -> Message:
+def _tidy_message(message: Any, index: int, takes_images: bool) -> Message:
     if type(message) is dict and type(text := message.get("content")) is str:
         # Most messages are plain text, and walking those would be half the time of a `send`.
         role = message.get("role")
         if role == "user" and len(message) == 2:
             return {"role": role, "content": text}
-        is_plain = "thinking" not in message and "opaque" not in message
-        if role == "assistant" and is_plain and not message.get("tool_calls"):
+        if role == "assistant" and message.keys() <= _PLAIN_KEYS and not message.get("tool_calls"):
             return {"role": role, "content": text, "tool_calls": []}
+    if isinstance(message, dict):
+        message = data_as_a_key(message)
     try:
         copy: Message = _filled(_as_json(message), {"role": "", "content": ""})
     except RecursionError:
@@ -56,12 +61,25 @@ def _tidy_message(message: Any, index: int) -> Message:
     calls = _listed(copy.get("tool_calls"))
     if calls or copy["role"] == "assistant":
         copy["tool_calls"] = [_filled(c, {"id": "", "name": "", "arguments": {}}) for c in calls]
+    tell_of_unsent(copy, index, takes_images=takes_images)
+    if takes_images:
+        _restore_images(copy, message)
     return copy
 
 
+def _restore_images(copy: Message, message: Message) -> None:
+    """Put back the pictures as they were given, since bytes and paths are not JSON."""
+    pairs = [(copy, message)]
+    if copy["role"] == "tool_results":
+        pairs = list(zip(copy["results"], _listed(message.get("results")), strict=True))
+    for tidied, original in pairs:
+        if tidied.get("images"):
+            tidied["images"] = _listed(original["images"])
+
+
 def _listed(value: Any) -> list[Any]:
-    if isinstance(value, list):
-        return value
+    if isinstance(value, list | tuple):
+        return list(value)
     return [value] if value else []
 
 

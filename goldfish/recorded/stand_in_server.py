@@ -4,9 +4,10 @@ import json
 import math
 import re
 
-from goldfish.errors import ContextOverflow
+from goldfish.errors import ContextOverflow, InvalidMessages
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import RENDER_ONLY, STAND_IN_FLAG
+from goldfish.recorded.file import ENDPOINT
 from goldfish.recorded.going_live import go_live
 from goldfish.recorded.sentences import SUMMARY_LEAD
 from goldfish.recorded.stand_in import NOTICE, answer
@@ -14,6 +15,15 @@ from goldfish.reply import STAND_IN_MARK
 from goldfish.shape import Message, Messages
 from goldfish.tokens import count_tokens, message_tokens, text_tokens
 
+_MEDIA_PARTS = (
+    "image",
+    "image_url",
+    "input_image",
+    "input_audio",
+    "file",
+    "input_file",
+    "document",
+)
 _PIECE = re.compile(rf"{re.escape(STAND_IN_MARK)}|\s*\S+")
 
 
@@ -47,6 +57,30 @@ def respond(body: Json) -> list[Json]:
     if SUMMARY_LEAD not in text and text_tokens(advised) <= cap:  # a summary is there to be small
         text = advised
     return _chunks(text, cap, tokens, body.get("stream", True))
+
+
+def refuse_media(body: Json) -> None:
+    """Refuse a request, in any endpoint's format, that holds more than text for the model."""
+    sent = body.get("messages") or body.get("input")
+    if not isinstance(sent, list) or not all(isinstance(message, dict) for message in sent):
+        return
+    for index, message in enumerate(sent) if ENDPOINT in body else _indexed(sent):
+        if _has_media(message):
+            raise InvalidMessages(
+                f"{STAND_IN_MARK} messages[{index}] holds an image, a sound or a file, and the "
+                "stand-in reads only text. Take it out, or use a live model with vision.",
+                index,
+                "media-unsent",
+            )
+
+
+def _has_media(part: object) -> bool:
+    if isinstance(part, list):
+        return any(map(_has_media, part))
+    if not isinstance(part, dict):
+        return False
+    inner = [part.get("content"), part.get("output")]
+    return bool(part.get("images")) or part.get("type") in _MEDIA_PARTS or _has_media(inner)
 
 
 def _limit(option: object) -> float:

@@ -14,6 +14,7 @@ import httpx
 from goldfish.errors import MissingRecording, SetupError
 from goldfish.providers.ollama import server
 from goldfish.providers.ollama.adapter import CHAT_PATH, RENDER_ONLY, read_chunks, read_reply
+from goldfish.providers.ollama.address import without_secrets
 from goldfish.recorded import compatible
 from goldfish.recorded.file import (
     ENDPOINT,
@@ -26,7 +27,7 @@ from goldfish.recorded.file import (
     request_key,
 )
 from goldfish.recorded.going_live import go_live
-from goldfish.recorded.stand_in_server import respond
+from goldfish.recorded.stand_in_server import refuse_media, respond
 
 _SETTINGS = ("think", "truncate", "shift")
 
@@ -68,6 +69,7 @@ class Replay(httpx.BaseTransport):
     def find(self, body: dict[str, Any]) -> Recording:
         if recording := self.look_up(body):
             return recording
+        refuse_media(body)
         if os.environ.get("GOLDFISH_REQUIRE_RECORDINGS") == "1":
             cure = "goldfish record" + " --thinking" * (self.path == recordings_path(THINKER))
             raise MissingRecording(
@@ -98,8 +100,10 @@ class Record(Replay):
         path = sent.pop(ENDPOINT, CHAT_PATH)
         with httpx.Client(transport=server.http_transport(url), timeout=None) as client:
             response = client.post(url + path, json=sent, headers=server.auth_headers())
-        # A 400 is the server's verdict on the request. Other failures are accidents of the day.
-        if response.status_code not in (200, 400):
+        # A 400 is the server's verdict on the request. Other failures are accidents of the day,
+        # and no recording may hold a password.
+        is_verdict = response.status_code == 400 and without_secrets(response.text) == response.text
+        if response.status_code != 200 and not is_verdict:
             raise server.explain_failure(url, self.model, response.status_code, response.text)
         chunks = list(read_chunks([response.content]))
         if response.is_success and path == CHAT_PATH and RENDER_ONLY not in body:

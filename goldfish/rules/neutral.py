@@ -10,7 +10,7 @@ from goldfish.rules.words import kind_of, quoted, text_or_nothing
 class NeutralReader(Reader):
     form = "neutral"
     roles: ClassVar = {role: role for role in (SYSTEM, USER, ASSISTANT, RESULTS)}
-    keys = frozenset({"role", "content", "tool_calls", "results", "thinking", "opaque"})
+    keys = frozenset({"role", "content", "tool_calls", "results", "thinking", "opaque", "images"})
     result_id_key = "id"
     storing_calls = (
         'Append both parts: {"role": "assistant", "content": reply.text, '

@@ -42,11 +42,23 @@ def _check_ollama(body):
     """The package's types lack ids and the truncation switches, so unknown keys must pass."""
     ollama._types.ChatRequest.model_validate(body)
     for message in body["messages"]:  # the request's own type lets any dict through
-        assert ollama.Message.model_validate(message).role in OLLAMA_ROLES
+        images = [ollama.Image(value=image) for image in message.get("images", ())]
+        assert ollama.Message.model_validate(message | {"images": images}).role in OLLAMA_ROLES
 
 
 def _check_openai(body):
-    conform(openai.types.chat.completion_create_params.CompletionCreateParams, body)
+    typed = body | {"messages": _without_imitators_keys(body["messages"])}
+    conform(openai.types.chat.completion_create_params.CompletionCreateParams, typed)
+
+
+def _without_imitators_keys(value):
+    """OpenAI's types lack the keys that other servers add to a reply, and need back."""
+    if isinstance(value, list):
+        return [_without_imitators_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    theirs = ("reasoning_content", "reasoning_details", "extra_content")
+    return {key: _without_imitators_keys(item) for key, item in value.items() if key not in theirs}
 
 
 def _check_responses(body):

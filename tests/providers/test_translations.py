@@ -124,6 +124,7 @@ def test_appending_never_changes_what_was_sent_before(messages, data):
 ODD_VALUES = [None, 7, "", "tool", [], [None], [{}], {}, {"a": {1}}, b"x", float("nan")]
 
 
+@pytest.mark.filterwarnings("ignore:The key .* is never sent")
 @given(messages=conversations(max_turns=2), data=st.data())
 def test_a_damaged_list_is_translated_or_clearly_refused(messages, data):
     victim = data.draw(

@@ -178,14 +178,31 @@ def test_the_background_download_imports_if_the_library_is_out_of_reach(ollama, 
     assert list(ollama.models) == ["goldfish-smollm2:latest"]
 
 
-@pytest.mark.parametrize("name", ["gemma4", "Gemma4:e2b", "ollama:library/gemma4:latest"])
-def test_gemma4_needs_a_newer_server_before_any_download(goldfish, ollama, name):
-    result = goldfish("model", name)
-    assert result.status == 2 and pulled(ollama) == []
-    assert "needs 0.30.9 or later, and this is 0.24.0" in result.said
-    assert advice.DOWNLOAD_PAGE in result.said
-    ollama.version = "0.30.9"
+@pytest.mark.parametrize("name", ["gemma4", "ollama:gemma4:e2b"])
+def test_the_bundled_server_is_asked_for_gemma4(goldfish, ollama, name):
     assert goldfish("model", name).status == 0
+    assert pulled(ollama) == [name.removeprefix("ollama:")]
+
+
+NEEDS_NEWER = "pull model manifest: 412: \nThe model requires a newer version of Ollama.\n"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        (200, lines([{"status": "pulling manifest"}, {"error": NEEDS_NEWER}])),
+        (500, {"error": NEEDS_NEWER}),
+        (500, {"error": "pull model manifest: 412: in words that nobody has seen yet"}),
+        (412, ""),
+    ],
+)
+def test_a_412_is_explained_and_not_tried_again(goldfish, ollama, answer):
+    ollama.pulls = [answer] * 3
+    result = goldfish("model", "gemma4")
+    assert result.status == 2 and pulled(ollama) == ["gemma4"]
+    for words in ("too old for gemma4", "0.24.0", "412", advice.DOWNLOAD_PAGE, "llama3.2"):
+        assert words in result.said
+    assert "connection" not in result.said
 
 
 def test_too_little_memory_is_a_warning_that_comes_first(goldfish, ollama):

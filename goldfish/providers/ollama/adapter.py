@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from goldfish.errors import ProviderError
+from goldfish.errors import InvalidMessages, ProviderError
 from goldfish.paths import command
 from goldfish.providers.base import Json, Request, as_functions, without_none
 from goldfish.providers.calls import opaque_data, read_function_calls
+from goldfish.providers.ollama.images import first_with_images, in_base64
 from goldfish.providers.reading import (
     BrokenReply,
     cached,
@@ -35,27 +36,39 @@ _NANOSECONDS = 1e9
 
 
 def to_provider(messages: Messages) -> Json:
-    messages = tidy(messages)
+    messages = tidy(messages, takes_images=True)
     translated: Messages = []
     for index, message in enumerate(messages):
         if message["role"] == "tool_results":
             # A template may pair results with calls by position alone.
-            translated += [
-                {
-                    "role": "tool",
-                    "content": text_with_error_flag(result),
-                    "tool_name": call["name"] if call else "",
-                    "tool_call_id": result["id"],
-                }
-                for call, result in results_in_call_order(messages, index)
-            ]
-        elif message.get("tool_calls"):
-            translated.append(_calling_message(message))
-        elif message["role"] == "assistant" and message.get("thinking"):
-            translated.append({key: message[key] for key in ("role", "content", "thinking")})
+            for call, result in results_in_call_order(messages, index):
+                translated.append(_with_images(_result(call, result), result, index))
         else:
-            translated.append({"role": message["role"], "content": message["content"]})
+            translated.append(_with_images(_message(message), message, index))
     return {"messages": translated}
+
+
+def _message(message: Json) -> Json:
+    if message.get("tool_calls"):
+        return _calling_message(message)
+    if message["role"] == "assistant" and message.get("thinking"):
+        return {key: message[key] for key in ("role", "content", "thinking")}
+    return {"role": message["role"], "content": message["content"]}
+
+
+def _result(call: Json | None, result: Json) -> Json:
+    return {
+        "role": "tool",
+        "content": text_with_error_flag(result),
+        "tool_name": call["name"] if call else "",
+        "tool_call_id": result["id"],
+    }
+
+
+def _with_images(wire: Json, source: Json, index: int) -> Json:
+    if images := source.get("images"):
+        wire["images"] = in_base64(images, index)
+    return wire
 
 
 def _calling_message(message: Json) -> Json:
@@ -137,6 +150,8 @@ class OllamaOptions:
 
     def added_to(self, body: Json) -> Json:
         """A chat request with these settings, wherever it has none of its own."""
+        # With `shift` on, a reply that fills the window pushes out the list's start, and nothing in
+        # the response says so. That outweighs the reload which some servers make when it changes.
         drop = self.drop_on_overflow
         options = without_none(num_ctx=self.num_ctx) | (body.get("options") or {})
         return {"think": self.think, "truncate": drop, "shift": drop} | body | {"options": options}
@@ -148,6 +163,7 @@ class OllamaAdapter:
     model: str
     transport: "httpx.BaseTransport"
     options: OllamaOptions
+    is_live: bool = False
 
     def send(self, request: Request) -> Reply:
         return read_reply([*self._post(self._body(request, stream=False))], request.messages)
@@ -175,7 +191,23 @@ class OllamaAdapter:
             options=without_none(num_predict=request.max_tokens, temperature=request.temperature),
             tools=as_functions(request.tools),
         )
-        return self.options.added_to(to_provider(request.messages) | fields)
+        translated = to_provider(request.messages)
+        if self.is_live and any("images" in message for message in translated["messages"]):
+            self._require_vision(request.messages)
+        return self.options.added_to(translated | fields)
+
+    def _require_vision(self, messages: Messages) -> None:
+        """Ollama takes an image for a model that cannot see it, and lets the model answer."""
+        from goldfish.providers.ollama.models import is_blind
+
+        if is_blind(self.url, self.model):
+            index = first_with_images(tidy(messages, takes_images=True))
+            raise InvalidMessages(
+                f'messages[{index}] has "images", and {self.model} cannot see them. Take them '
+                "out, or connect to a model with vision, such as gemma4.",
+                index,
+                "media-unsent",
+            )
 
     def _post(self, body: Json) -> Iterator[Json]:
         import httpx

@@ -10,6 +10,7 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from goldfish import browser
 from goldfish.errors import SetupError
+from goldfish.providers.redaction import redact, secrets_in_url
 
 if TYPE_CHECKING:
     import httpx
@@ -36,10 +37,20 @@ def auth_headers() -> dict[str, str]:
             raise SetupError("OLLAMA_API_KEY has a character that no key has. Copy it in again.")
         return {"Authorization": f"Bearer {key}"}
     parts = _host_setting()
-    if not parts.username:
+    if not (parts.username or parts.password):
         return {}
     pair = unquote(f"{parts.username}:{parts.password or ''}")
     return {"Authorization": f"Basic {base64.b64encode(pair.encode()).decode()}"}
+
+
+def without_secrets(text: str) -> str:
+    """Return a server's words, less the key, the password in OLLAMA_HOST and any proxy's."""
+    from urllib.request import getproxies
+
+    secrets = [os.environ.get("OLLAMA_API_KEY", "").strip()]
+    for address in (_host_text(), *getproxies().values()):
+        secrets += secrets_in_url(address if "://" in address else f"//{address}")
+    return redact(text, secrets)
 
 
 def is_loopback(url: str) -> bool:
@@ -78,20 +89,28 @@ def _proxy_for(url: str) -> str | None:
     return proxy if "://" in proxy else f"http://{proxy}"
 
 
+def _host_text() -> str:
+    return os.environ.get("OLLAMA_HOST", "").strip().strip("\"'").strip()
+
+
 def _host_setting() -> SplitResult:
-    setting = os.environ.get("OLLAMA_HOST", "").strip().strip("\"'").strip()
+    setting = _host_text()
     if ":" in setting and _ip_address(setting):
         setting = f"[{setting}]"
     try:
         parts = urlsplit(setting if "://" in setting else f"//{setting}")
-        if parts.scheme in DEFAULT_PORTS and parts.port != 0 and _is_host(parts.hostname or ""):
+        # A password with a slash in it would be taken for a port and a path, and so be shown.
+        is_torn = "@" in parts.path + parts.query + parts.fragment
+        is_address = parts.port != 0 and _is_host(parts.hostname or "") and not is_torn
+        if parts.scheme in DEFAULT_PORTS and is_address:
             return parts
     except ValueError:
         pass
+    escaping = " In a password, write / as %2F, ? as %3F and # as %23." if "@" in setting else ""
     # The value is not repeated, since it may hold a password.
     raise SetupError(
         "OLLAMA_HOST is not an address. Unset it, or set it to a host (192.168.1.20), "
-        "a host and port (192.168.1.20:11434) or a URL (https://ollama.example.org).",
+        f"a host and port (192.168.1.20:11434) or a URL (https://ollama.example.org).{escaping}",
         "bad-host",
     )
 

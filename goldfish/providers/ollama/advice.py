@@ -85,6 +85,22 @@ def too_old(detail: str) -> SetupError:
     )
 
 
+def too_old_to_pull(name: str, version: str, url: str) -> SetupError:
+    if is_loopback(url):
+        cure = (
+            f"Install the newest from {DOWNLOAD_PAGE}, stop the old one (and the course, if it is "
+            "open), and try again: the course uses yours before its own."
+        )
+    else:
+        cure = f"Ask whoever runs {url} to install the newest, from {DOWNLOAD_PAGE}."
+    another = "" if name == DEFAULT_MODEL else f" Or use {DEFAULT_MODEL}: `{command('model')}`."
+    return SetupError(
+        f"Ollama is too old for {name}: this is {version}, and Ollama's library answered that the "
+        f"model needs a newer one (HTTP 412). {cure}{another}",
+        "too-old",
+    )
+
+
 def no_model() -> SetupError:
     install = f"Install {DEFAULT_MODEL} (2 GB) with `{command('model')}`."
     return SetupError(f"Ollama has no chat model yet. {on_its_way() or install}", "no-model")

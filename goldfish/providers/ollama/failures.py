@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from typing import TYPE_CHECKING
 
@@ -18,6 +17,7 @@ from goldfish.errors import (
 )
 from goldfish.paths import command
 from goldfish.providers.ollama import advice
+from goldfish.providers.ollama.address import without_secrets
 from goldfish.providers.ollama.models import find_model
 
 if TYPE_CHECKING:
@@ -32,8 +32,7 @@ TOO_OLD = re.compile(r"newer version of ollama|unknown model architecture")
 
 
 def explain_failure(url: str, model: str, status: int, body: str) -> GoldfishError:
-    said = server_message(body)
-    lowered = said.lower()
+    said, lowered = server_message(body), reason_in(body).lower()
     if overflow := OVERFLOW.search(lowered):
         # At the model's own maximum, which is all that MLX knows, num_ctx changes nothing.
         larger = "" if overflow[1] else ", or ask for a larger window with connect(num_ctx=...)"
@@ -81,14 +80,22 @@ def explain_transport_error(url: str, model: str, error: httpx.TransportError) -
 
 
 def server_message(body: str) -> str:
-    """The server's own words, on one short line, and never with the key in them."""
+    """Return the server's own words, on one short line, and never with a key or password."""
+    said = " ".join(without_secrets(_error_in(body)).split())
+    return said[:LONGEST_QUOTE].rstrip(".") or "no reason given"
+
+
+def reason_in(body: str) -> str:
+    """Return the server's words, to be matched and never shown: they may hold a password."""
+    return " ".join(_error_in(body).split())
+
+
+def _error_in(body: str) -> str:
     try:
-        said = str(json.loads(body)["error"])
+        error = json.loads(body)["error"]
     except (ValueError, KeyError, TypeError, RecursionError):
-        said = body
-    if key := os.environ.get("OLLAMA_API_KEY", "").strip():
-        said = said.replace(key, "[key]")
-    return " ".join(said.split())[:LONGEST_QUOTE].rstrip(".") or "no reason given"
+        return body
+    return str(error.get("message") or error) if isinstance(error, dict) else str(error)
 
 
 def _explain_not_found(url: str, model: str) -> SetupError:

@@ -74,6 +74,13 @@ def capabilities(url: str, name: str) -> list[str]:
         raise
 
 
+def is_blind(url: str, name: str) -> bool:
+    """Whether the server has looked inside the model, and found nothing that reads images."""
+    about = _ask(url, "/api/show", {"model": name})
+    can = about.get("capabilities")
+    return bool(about.get("model_info") and can) and "vision" not in str(can)
+
+
 def choose_model(url: str) -> str:
     """The most preferred installed model that can call tools. One that may not fit comes last."""
 

@@ -23,7 +23,7 @@ from benchmarks.timing import report_ratio
 from classroom.grading.confinement import memory_of
 from classroom.grading.limits import MB
 from classroom.grading.syllabus import numbers
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS
 
 TURNS = 3  # the grader does the whole class in each, and nbclient a share, so both meet any drift
 

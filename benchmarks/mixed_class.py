@@ -12,11 +12,12 @@ import nbformat
 from nbclient import NotebookClient
 
 from checker.cells import cell_source
+from checker.course import Lesson
 from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
-from goldfish.course import LESSONS, Lesson
 from goldfish.paths import NOTEBOOKS
-from tests.answers import mistakes_of
+from tests.answers import wrong_edits
+from tests.lessons import LESSONS
 
 _HEADING = re.compile(r"(✓ Passed|✗ Not yet|○ Not attempted yet): (\w+)")
 _STATUSES = {"✓": "passed", "✗": "failed", "○": "unattempted"}
@@ -39,15 +40,13 @@ def write_class(folder: Path, learners: int, lessons: Sequence[Lesson] = LESSONS
 
 
 def _answer(exercise: Exercise, draw: random.Random) -> str:
-    """Six in ten are right, three have a known mistake that ends, and one is blank."""
+    """Six in ten are right, three have a known mistake, and one is blank."""
     kind = draw.random()
     if kind < 0.6:
         return cell_source(exercise, draw.choice([exercise.solution, *exercise.alternatives]))
     if kind < 0.9:
-        mistake = draw.choice(
-            [each for each in mistakes_of(exercise) if each.code != "endless-loop"]
-        )
-        return cell_source(exercise, exercise.solution).replace(mistake.old, mistake.new)
+        old, new = draw.choice(wrong_edits(exercise))
+        return cell_source(exercise, exercise.solution).replace(old, new)
     return cell_source(exercise, exercise.starter)
 
 

@@ -7,8 +7,8 @@ import nbformat
 from nbformat import v4
 
 from benchmarks.timing import median_seconds, report_ratio
-from goldfish.course import LESSONS
 from goldfish.paths import NOTEBOOKS
+from tests.lessons import LESSONS
 from tests.nbval_run import nbval
 
 IMPORTS = "import matplotlib.pyplot, ipywidgets, ollama"

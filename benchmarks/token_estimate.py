@@ -14,9 +14,9 @@ from unittest import mock
 
 from goldfish import connect, count_tokens
 from goldfish.comparison import METHODS, measure
-from goldfish.course import LESSONS
 from goldfish.log import ALL_CALLS
 from goldfish.paths import NOTEBOOKS
+from tests.lessons import LESSONS
 
 PROSE = [
     "We left before it was light, because the forecast promised rain by noon. The path climbed "

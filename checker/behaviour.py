@@ -3,12 +3,14 @@
 import inspect
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, wraps
 from types import WrapperDescriptorType
-from typing import Any
+from typing import Any, NamedTuple
 
+from checker.as_written import AsWritten, copied, with_written_texts
 from checker.draw import Draw
 from checker.scripted import Step, scripted
 from checker.verdict import Wrong, as_code, text_of
@@ -54,7 +56,21 @@ class Case:
         call = f"{name}({', '.join(shown)})"
         if self.about and len(call) > 240:
             return self.about
-        return f"{self.about}{self.about and ': '}{as_code(call, 240)}"
+        return f"{self.about}: {as_code(call, 240)}" if self.about else as_code(call, 240)
+
+
+class Essence(NamedTuple):
+    """What a function did, in a form that is equal wherever a caller could tell no difference."""
+
+    value: Any
+    error: Any
+    arguments: Any
+    sent: list[Any]
+    runs: list[str]
+
+    def has_the_effects_of(self, other: "Essence") -> bool:
+        """True if the two differ in nothing but the value that was returned."""
+        return self._replace(value=other.value) == other
 
 
 @dataclass
@@ -67,13 +83,36 @@ class Behaviour:
     error: BaseException | None = None
     sent: list[Call] = field(default_factory=list)
     runs: list[dict[str, Any]] = field(default_factory=list)
+    as_it_ran: "Behaviour | None" = None  # set once it has been evened out
 
     @cached_property
-    def essence(self) -> Any:
-        """Equal for two behaviours that a caller could not tell apart."""
-        sent = [(plain(call.sent), sorted(call.tools)) for call in self.sent]
-        error = self.error and (type(self.error), text_of(self.error, str))
-        return plain(self.value), error, plain(self.after), sent, sorted(map(text_of, self.runs))
+    def essence(self) -> Essence:
+        return Essence(
+            value=plain(self.value),
+            error=self.error and (type(self.error), text_of(self.error, str)),
+            arguments=plain(self.after),
+            sent=[(plain(call.sent), sorted(call.tools)) for call in self.sent],
+            runs=sorted(map(text_of, self.runs)),
+        )
+
+    def even_out(self, freedom: Callable[["Behaviour"], None]) -> None:
+        """Let an exercise's `leaves_free` edit this, so that all the allowed ways look alike."""
+        with suppress(Exception):  # what is too odd to be evened out is compared as it is
+            self.as_it_ran = replace(
+                self, value=copied(self.value), after=copied(self.after), sent=copied(self.sent)
+            )
+            freedom(self)
+
+    def in_its_own_words(self) -> "Behaviour":
+        """A copy for the feedback to quote, in which no placeholder shows for a text."""
+        if self.as_it_ran is None:
+            return self
+        return replace(
+            self,
+            value=with_written_texts(self.value, self.as_it_ran.value),
+            after=with_written_texts(self.after, self.as_it_ran.after),
+            sent=with_written_texts(self.sent, self.as_it_ran.sent),
+        )
 
 
 class Stop(KeyboardInterrupt):
@@ -112,8 +151,9 @@ def expect_comparable(value: Any) -> None:
         did = f"Your code made a value with over {MOST_PARTS:,} parts, or one that holds itself."
         raise Wrong("too-large", did, "A smaller one.")
     for kind in set(map(type, parts)):
-        is_data = issubclass(kind, str | int | float | list | tuple | dict) and kind is not Counter
-        if is_data and not isinstance(kind.__eq__, WrapperDescriptorType):
+        is_data = issubclass(kind, str | int | float | list | tuple | dict)
+        has_own_equality = not isinstance(kind.__eq__, WrapperDescriptorType)
+        if is_data and has_own_equality and kind not in (Counter, AsWritten):
             did = f"Your code made a {as_code(kind.__name__)}, which has its own rule for `==`."
             raise Wrong("own-equality", did, "Plain texts, numbers, lists and dicts.")
 

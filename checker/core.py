@@ -8,7 +8,7 @@ from typing import Any
 from checker import progress, runs
 from checker.card import Card, Shown, card, code_block
 from checker.exercise import Exercise
-from checker.exercises import all_exercises
+from checker.exercises import all_exercises, find_exercise
 from checker.result import Result
 from checker.verdict import brief
 from goldfish.errors import GoldfishError
@@ -117,7 +117,7 @@ def _shown(shown: Shown) -> Shown:
 
 
 def _find(name: object) -> Exercise | None:
-    return all_exercises().get(name) if isinstance(name, str) else None
+    return find_exercise(name) if isinstance(name, str) else None
 
 
 def _no_such_exercise(name: object) -> Result:
@@ -126,7 +126,7 @@ def _no_such_exercise(name: object) -> Result:
     names = list(all_exercises())
     if not isinstance(name, str):
         did = f"The first argument is {brief(name)}, which is not an exercise's name."
-        expected = 'The name in quotes, then your answer: `check("turn", turn)`.'
+        expected = 'The name in quotes, then your answer: `check("name", answer)`.'
     else:
         did = f"There is no exercise called {brief(name)}."
         close = get_close_matches(name.lower(), names, n=1)

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from checker import progress
+from checker.course import Lesson, course_in, current_course
 from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
 from checker.result import Status
-from goldfish.course import Lesson, course_in, current_course
 from goldfish.views import markup
 from goldfish.views.markup import View, cell, escape, row
 

@@ -8,11 +8,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from pathlib import Path
 from types import CodeType, FrameType
 from typing import Any
 
 import goldfish
+from checker import judges
 
 MAX_SECONDS = 3.0  # of processor time, so that a busy computer fails nobody
 MAX_WAIT = 5  # times that on the clock: a pause after each streamed piece is no endless loop
@@ -22,9 +22,10 @@ _WEIGH_EVERY = 0.002  # seconds: asking for the memory at each step would be slo
 
 _NOT_THE_LEARNERS = (
     "<frozen",
-    str(Path(__file__).parent / "_")[:-1],
-    str(Path(goldfish.__file__).parent / "_")[:-1],
-    str(Path(contextlib.__file__).parent / "_")[:-1],  # the standard library may be in a zip
+    os.path.dirname(__file__) + os.sep,
+    os.path.dirname(goldfish.__file__) + os.sep,
+    str(judges.FOLDER) + os.sep,
+    os.path.dirname(contextlib.__file__) + os.sep,  # the standard library may be in a zip
     *(sysconfig.get_path(name).replace("//", "/") for name in ("stdlib", "purelib", "platlib")),
 )
 

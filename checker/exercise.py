@@ -49,6 +49,7 @@ class Exercise:
     starter_fails_with: str = ""  # the code of the planted bug, in a find-the-bug exercise
     ready_made: Callable[..., Any] | None = None  # the library's version, which is no answer
     private: bool = False  # learners are given its starter, and nothing else of it
+    symmetric: bool = False  # the order of the parameters makes no difference to the result
 
     starter: Callable[..., Any] = field(init=False)
     solution: Callable[..., Any] = field(init=False)

@@ -5,7 +5,7 @@ from operator import eq
 from typing import Any
 
 from checker.behaviour import expect_comparable, plain
-from checker.diagnose.differences import essence, first_difference
+from checker.diagnose.differences import essence, mistake_in
 from checker.verdict import Wrong, brief, first_sentence
 from goldfish.client import LLM
 from goldfish.log import Call
@@ -98,7 +98,7 @@ def expect_list(actual: Any, expected: Messages, subject: str = "Your list", old
     """`actual` says the same as `expected`, whose first `old` messages were there beforehand."""
     expect_well_formed(actual, subject, like=expected)
     if essence(actual) != essence(expected):
-        raise first_difference(actual, expected, subject, old)
+        raise mistake_in(actual, expected, subject, old)
 
 
 def expect_calls(llm: LLM | list[Call], how_many: int) -> list[Call]:

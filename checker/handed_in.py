@@ -20,7 +20,6 @@ _DOING_NOTHING = {"RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE",
 _FROM_A_MODULE = {"IMPORT_FROM", "LOAD_ATTR", "LOAD_METHOD"}
 _YOUR_OWN = "Your version: write it yourself. That is how the idea sticks."
 TURNED_AWAY = ("not-a-value", "library-function", "not-a-plain-function", "wrong-parameters")
-_SYMMETRIC = {"shared_prefix", "overlap"}  # the order of their parameters makes no difference
 
 
 def inspect_answer(exercise: Exercise, answer: Any) -> None:
@@ -94,7 +93,7 @@ def _require_parameters(exercise: Exercise, answer: Any) -> None:
         pass
     else:
         given = list(signature.parameters)
-        if given == wanted or sorted(given) != sorted(wanted) or exercise.name in _SYMMETRIC:
+        if given == wanted or sorted(given) != sorted(wanted) or exercise.symmetric:
             return
     raise Wrong(
         "wrong-parameters",

@@ -10,9 +10,9 @@ import time
 from datetime import UTC, datetime
 from pathlib import Path
 
+from checker.course import current_course
 from checker.exercises import exercises_by_lesson
 from checker.result import Result, Status
-from goldfish.course import current_course
 from goldfish.files import write_atomically
 
 FORMAT_VERSION = 1

@@ -1,13 +1,16 @@
 """A line or two in place of a traceback, where the cause lies in an earlier cell of a lesson."""
 
+import json
 import linecache
 import re
+from contextlib import suppress
 from traceback import format_exception_only, walk_tb
 from types import TracebackType
 from typing import Any
 
 from checker import runs
-from checker.exercises import all_exercises
+from checker.course import current_course
+from checker.exercises import all_exercises, exercises_by_lesson
 from goldfish.errors import GoldfishError
 from goldfish.text import shorten
 
@@ -34,17 +37,29 @@ def watch() -> None:
 
 
 def _show(shell: Any, _kind: type, error: BaseException, trace: TracebackType, **_: Any) -> None:
-    if cause := _earlier_cause(error, trace):
-        lines = [shorten("".join(format_exception_only(error)).strip(), 200), cause]
-        vars(error)["_render_traceback_"] = lambda: lines
+    cause = _earlier_cause(error, trace)
+    if not cause:
+        shell.showtraceback(running_compiled_code=True)
+        return
+    lines = [shorten("".join(format_exception_only(error)).strip(), 200), cause]
+    shown: Any = error
+    shown._render_traceback_ = lambda: lines  # IPython's hook for an error's own display
     shell.showtraceback(running_compiled_code=True)
-    if cause:
-        del vars(error)["_render_traceback_"]  # so that `%tb` still shows it all
+    del shown._render_traceback_  # so that `%tb` still shows it all
 
 
 def _uses(name: str, line: str) -> bool:
-    """As the exercise's function: a learner may have a variable called `cost`, too."""
-    return bool(re.search(rf'\b{name}\(|check\("{name}"|measure\({name}\b', line))
+    """Whether `line` means the exercise by this name. A learner's own variable may have it too."""
+    if re.search(rf'\b{name}\(|check\("{name}"', line):
+        return True
+    course = current_course()
+    exercises = exercises_by_lesson(course)
+    for lesson in course.lessons:
+        if any(exercise.name == name for exercise in exercises[lesson.number]):
+            with suppress(OSError, ValueError, LookupError):
+                cells = json.loads((course.folder / lesson.notebook).read_bytes())["cells"]
+                return any(line == given.strip() for cell in cells for given in cell["source"])
+    return False
 
 
 def _earlier_cause(error: BaseException, trace: TracebackType) -> str:

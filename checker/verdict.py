@@ -40,18 +40,36 @@ class Wrong(BaseException):
         self.made = made
 
 
+class Failure(BaseException):
+    """Whatever ended a check, with what is known of the circumstances.
+
+    `error` is a `Wrong`, or the exception that the learner's code raised.
+    """
+
+    def __init__(
+        self,
+        error: BaseException,
+        *,
+        tried: str = "",
+        only_the_value: bool = False,
+        sent_otherwise: bool = False,
+    ) -> None:
+        super().__init__(error)
+        self.error = error
+        self.tried = tried  # describes the case
+        self.only_the_value = only_the_value  # all was right but what the function returned
+        self.sent_otherwise = sent_otherwise  # the model was sent something else than it should be
+
+
 @contextmanager
 def case(description: str) -> Iterator[None]:
     """Say what the check was trying, should anything go wrong inside the block."""
     try:
         yield
-    except BaseException as error:
-        vars(error).setdefault("checked_case", description)
+    except (Failure, Unattempted):
         raise
-
-
-def case_of(error: BaseException) -> str:
-    return str(vars(error).get("checked_case", ""))
+    except BaseException as error:
+        raise Failure(error, tried=description) from None
 
 
 def text_of(value: object, how: Callable[[object], str] = repr) -> str:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from classroom.authoring.source import SOLUTIONS, SOURCE, lessons_in, read_lesson
+from checker.course import Course, Lesson, course_in, installed_course
+from classroom.authoring.source import SOLUTIONS, SOURCE, expect_the_whole_course, read_course
 from goldfish import GoldfishError, paths
-from goldfish.course import LESSONS, Course, Lesson, course_in, installed_course
 
 
 def add_lesson_flags(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +35,15 @@ def own_folder(named: Path | None) -> Path | None:
     return None
 
 
+def folder_of_sources(named: Path | None) -> Path:
+    """The course to build: the one named or stood in, or else a clone's own."""
+    expect_the_whole_course()
+    folder = own_folder(named)
+    if folder is None and not paths.IN_CHECKOUT:
+        raise GoldfishError("Name the folder of your lessons. `goldfish new FOLDER` starts one.")
+    return folder or paths.NOTEBOOKS
+
+
 def built_course(named: Path | None, choice: str | None) -> tuple[Course, list[Lesson]]:
     """The course with all its checks, and the lessons chosen, if the build has proved those."""
     if named and not (named / SOURCE).exists() and (packed := course_in(named / SOLUTIONS)):
@@ -43,11 +52,9 @@ def built_course(named: Path | None, choice: str | None) -> tuple[Course, list[L
     if not (folder := own_folder(named)):
         course = installed_course()
         return course, choose_lessons(choice, course.lessons)
-    course = (course_in(folder / SOLUTIONS) or Course(()))._replace(folder=folder, solved=False)
-    written = [Lesson(path.stem, "") for path in lessons_in(folder).values()]
-    lessons = [
-        read_lesson(folder / SOURCE / f"{each.stem}.py") for each in choose_lessons(choice, written)
-    ]
+    last_build = course_in(folder / SOLUTIONS)
+    course = Course(last_build.lessons if last_build else (), folder)
+    lessons = choose_lessons(choice, read_course(folder).lessons)
     for lesson in lessons:
         if not _is_built(lesson, course):
             raise GoldfishError(
@@ -70,7 +77,7 @@ def _is_built(lesson: Lesson, course: Course) -> bool:
     return bool(path.read_bytes().split() == made.encode().split())
 
 
-def choose_lessons(choice: str | None, lessons: Sequence[Lesson] = LESSONS) -> list[Lesson]:
+def choose_lessons(choice: str | None, lessons: Sequence[Lesson]) -> list[Lesson]:
     """The chosen lessons in the course's order, or all of them."""
     if choice is None:
         return list(lessons)

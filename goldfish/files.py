@@ -1,6 +1,7 @@
 """Writing a file so that a crash leaves the old contents or the new, never half of each."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 
 
@@ -18,3 +19,10 @@ def write_atomically(path: Path, contents: str | bytes) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Write each file at its path under `folder`, making the folders that it needs."""
+    for name, contents in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / name, contents)

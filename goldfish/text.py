@@ -16,7 +16,7 @@ def shorten(text: str, length: int = SHORT_TEXT, *, keep_spaces: bool = False) -
     """`text` in at most `length` characters, and on one line unless its spaces are to be kept."""
     start = text[: length * 4]  # the rest may be megabytes
     line = start if keep_spaces else " ".join(start.split())
-    return line if len(line) <= length and start == text else line[: length - 1] + "…"
+    return line if len(line) <= length and len(start) == len(text) else line[: length - 1] + "…"
 
 
 def plural(number: int, noun: str) -> str:

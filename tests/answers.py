@@ -10,13 +10,12 @@ from pathlib import Path
 import httpx
 import ollama
 
-from checker.exercise import Mistake
 from checker.exercises import all_exercises
 from goldfish import LLM, ollama_settings
 from goldfish.log import ALL_CALLS
 from goldfish.providers.ollama.adapter import OllamaAdapter, OllamaOptions
 
-RELEASED = "released_mistakes.json"
+WRONG_ANSWERS = ("released_mistakes.json", "wrong_answers.json")
 _cell_numbers = count()
 
 
@@ -59,8 +58,10 @@ def right_answer(name):
     return all_exercises()[name].also_solved_by
 
 
-def mistakes_of(exercise):
-    """Those that it declares, and those that the first release did."""
-    released = json.loads(Path(__file__).with_name("checker").joinpath(RELEASED).read_bytes())
-    known = [Mistake(*fields) for name, *fields in released if name == exercise.name]
-    return exercise.mistakes + [m for m in known if all(m[:3] != d[:3] for d in exercise.mistakes)]
+def wrong_edits(exercise):
+    """Each (old, new) that makes its solution wrong: those it declares, and those kept as tests."""
+    edits = [(mistake.old, mistake.new) for mistake in exercise.mistakes]
+    for name in WRONG_ANSWERS:
+        kept = json.loads(Path(__file__).with_name("checker").joinpath(name).read_bytes())
+        edits += [(old, new) for whose, old, new in kept if whose == exercise.name]
+    return list(dict.fromkeys(edits))

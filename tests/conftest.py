@@ -3,6 +3,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from goldfish.log import ALL_CALLS
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -21,11 +23,12 @@ SETTINGS_OF_THE_USER = ("GOLDFISH_", "OLLAMA_", "OPENAI_", "ANTHROPIC_", "GOOGLE
 
 @pytest.fixture(autouse=True)
 def isolated_environment(monkeypatch):
-    """No test sees the developer's keys or model, or writes their progress."""
+    """No test sees the developer's keys or model, or another test's calls, or writes progress."""
+    ALL_CALLS.clear()
     for name in list(os.environ):
         if name.startswith(SETTINGS_OF_THE_USER):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GOLDFISH_MODEL", "recorded")
     monkeypatch.setenv("GOLDFISH_PROGRESS", "off")
     monkeypatch.setenv("GOLDFISH_REQUIRE_RECORDINGS", "1")
-    monkeypatch.setattr("checker.engine.SEARCH_FAULTS", ())  # a learner is spared these
+    monkeypatch.setattr("checker.diagnose.explain.SEARCH_FAULTS", ())  # a learner is spared these

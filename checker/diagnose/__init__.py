@@ -1,1 +1,1 @@
-"""Why an answer failed. Each module says only what it has evidence for."""
+"""Why an answer failed. Start at explain.py. Nothing here imports the engine."""

@@ -6,19 +6,16 @@ import json
 import math
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from checker.cells import cell_source
 from checker.diagnose import expression_slips, statement_slips
 from checker.diagnose.edit import Edit
-from checker.diagnose.lines import lines_that_made_it, names_out_of_place
+from checker.diagnose.lines import Passes, lines_that_made_it, names_out_of_place
 from checker.diagnose.program import Function, Program
 from checker.exercise import Exercise
 from checker.handed_in import is_the_librarys
-from checker.verdict import Wrong
-
-if TYPE_CHECKING:
-    from checker.engine import Trial
+from checker.verdict import Failure, Wrong
 
 SEARCH_SECONDS = 1.0  # of processor time. The likeliest slips are tried first
 SHARE_IF_NAMED = 0.2  # a declared mistake has explained it already, and an edit would add its line
@@ -30,32 +27,42 @@ class Cause(NamedTuple):
     code: str = ""  # empty where only facts are known
 
 
-def find_cause(trial: "Trial", program: Program, wrong: Wrong, is_named: bool) -> Cause | None:
+def find_cause(
+    exercise: Exercise,
+    program: Program,
+    passes: Passes,
+    failure: Failure,
+    wrong: Wrong,
+    is_named: bool,
+) -> Cause | None:
+    """Find an edit that mends the answer, or else what is known of its lines."""
     if not program.functions:
         return None
-    facts = list(names_out_of_place(program, trial.exercise))
-    if program.can_be_repeated and not trial.passes(program.copy()):
-        facts += lines_that_made_it(trial, program, wrong)
-        if _is_the_starter(program, trial):
+    facts = list(names_out_of_place(program, exercise))
+    if program.can_be_repeated and not passes(program.copy()):
+        facts += lines_that_made_it(program, passes, failure, wrong)
+        if _is_the_starter(program, exercise):
             return None  # finding its planted bug is the exercise
-        share = SHARE_IF_NAMED if is_named else 1
-        if mended := _one_edit_that_mends(trial, program, SEARCH_SECONDS * share):
+        seconds = SEARCH_SECONDS * SHARE_IF_NAMED if is_named else SEARCH_SECONDS
+        if mended := _one_edit_that_mends(exercise, program, passes, seconds):
             return mended
     return Cause(" ".join(facts)) if facts else None
 
 
-def _is_the_starter(program: Program, trial: "Trial") -> bool:
-    starter = ast.parse(cell_source(trial.exercise, trial.exercise.starter)).body[-1]
+def _is_the_starter(program: Program, exercise: Exercise) -> bool:
+    starter = ast.parse(cell_source(exercise, exercise.starter)).body[-1]
     return ast.dump(starter) == ast.dump(program.functions[0].tree)
 
 
-def _one_edit_that_mends(trial: "Trial", program: Program, seconds: float) -> Cause | None:
+def _one_edit_that_mends(
+    exercise: Exercise, program: Program, passes: Passes, seconds: float
+) -> Cause | None:
     modules = {"copy": copy, "json": json, "math": math}
-    words = expression_slips.Vocabulary(cell_source(trial.exercise, trial.exercise.solution))
+    words = expression_slips.Vocabulary(cell_source(exercise, exercise.solution))
     imported = {name: program.answer.__globals__.get(name) for name in words.functions}
     at_hand = modules | {name: value for name, value in imported.items() if is_the_librarys(value)}
     began = time.process_time()
-    for function, edit in _edits(program, trial.exercise, words):
+    for function, edit in _edits(program, exercise, words):
         if time.process_time() - began >= seconds:
             break
         try:
@@ -65,12 +72,12 @@ def _one_edit_that_mends(trial: "Trial", program: Program, seconds: float) -> Ca
             continue
         for name, value in at_hand.items():
             edited.__globals__.setdefault(name, value)
-        if trial.passes(edited):
+        if passes(edited):
             says = f"{_line(program, function, edit.node)}, {edit.says} {PROOF}"
-            for name in (
-                modules.keys() - program.answer.__globals__.keys() - set(function.variables)
-            ):
-                says += f" It needs `import {name}`." * (f"`{name}." in edit.says)
+            for name in modules:
+                is_imported = name in program.answer.__globals__ or name in function.variables
+                if f"`{name}." in edit.says and not is_imported:
+                    says += f" It needs `import {name}`."
             return Cause(says, edit.code)
     return None
 

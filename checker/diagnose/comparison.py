@@ -1,11 +1,13 @@
 """The first way in which what an answer did differs from what the solution did, as facts."""
 
 from itertools import count, takewhile
+from operator import eq
 from typing import Any
 
 from checker.behaviour import Behaviour, Stop, plain
 from checker.deadline import TookTooLong
 from checker.diagnose.crashes import explain_crash
+from checker.diagnose.first_difference import ABSENT, way_to_first_difference
 from checker.expect import (
     expect_a_question_last,
     expect_calls,
@@ -14,14 +16,16 @@ from checker.expect import (
     expect_returned,
     expect_well_formed,
 )
-from checker.verdict import Wrong, as_code, brief
+from checker.verdict import Wrong, as_code, brief, text_of
 from goldfish.rules import find_problems
 from goldfish.shape import Messages
 from goldfish.text import plural, shorten
 
+_EXCERPT = 60  # characters of a long text that are shown, around its first difference
+
 
 def expect_same(got: Behaviour, want: Behaviour) -> None:
-    """In the order in which things happen, so that a fault comes before its effects."""
+    """Raise at the first difference, in the order of events, so a cause comes before effects."""
     if got.error and isinstance(got.error, Wrong | TookTooLong):
         raise got.error  # the check itself cut the run short
     old = len(want.given.get("messages", ()))
@@ -31,8 +35,9 @@ def expect_same(got: Behaviour, want: Behaviour) -> None:
     _expect_sent(got, want, old)
     _expect_error(got.error, want.error)
     expect_calls(got.sent, len(want.sent))
+    _expect_what_was_reshaped(got, want)
     for name, wanted in want.after.items():
-        _expect_argument(name, got.after[name], wanted, want.given[name])
+        _expect_argument(name, got.after.get(name), wanted, want.given.get(name))
     _expect_value(got.value, want.value, want.given.get("messages", []))
     for run in want.runs:
         if (times := got.runs.count(run)) != want.runs.count(run):
@@ -62,7 +67,9 @@ def _call(run: dict[str, Any]) -> str:
 
 def _expect_sent(got: Behaviour, want: Behaviour, old: int) -> None:
     for number, call, wanted in zip(count(1), got.sent, want.sent, strict=False):
-        subject = "The list that you sent" + f" in call {number}" * (len(want.sent) > 1)
+        subject = "The list that you sent"
+        if len(want.sent) > 1:
+            subject += f" in call {number}"
         if plain(call.sent) != plain(wanted.sent):
             expect_well_formed(call.sent, subject, like=wanted.sent)
             own = [*want.sent[-1].sent, *want.after.get("messages", ())]
@@ -103,16 +110,37 @@ def _expect_error(error: BaseException | None, wanted: BaseException | None) -> 
         raise Wrong("error-replaced", did, f"The error {brief(wanted)} must reach the caller.")
 
 
+def _expect_what_was_reshaped(got: Behaviour, want: Behaviour) -> None:
+    """Quote a value whole, as it really was, if `leaves_free` has sorted it or changed its kind.
+
+    A path into the evened value would point at something that the learner never made.
+    """
+    if got.as_it_ran is None or want.as_it_ran is None:
+        return
+    sides = (got, want, got.as_it_ran, want.as_it_ran)
+    parts = {
+        f"Afterwards `{name}` is": [side.after.get(name) for side in sides]
+        for name in want.as_it_ran.after
+    }
+    parts["Your function returned"] = [side.value for side in sides]
+    for lead, (found, wanted, really_found, really_wanted) in parts.items():
+        is_reshaped = text_of([found, wanted]) != text_of([really_found, really_wanted])
+        if is_reshaped and plain(found) != plain(wanted):
+            did = f"{lead} {brief(really_found, 200)}."
+            needed = f"{brief(really_wanted, 200)}, or another form of it that the task allows."
+            raise Wrong("wrong-value", did, needed)
+
+
 def _expect_argument(name: str, now: Any, wanted: Any, before: Any) -> None:
     if plain(now) == plain(wanted):
         return
     listed = now if isinstance(now, list) and name == "messages" else None
     if plain(wanted) == plain(before):
-        path, has, had = _first_difference(now, before, name)
+        path, has, had = _where_they_differ(now, before)
         raise Wrong(
             "input-changed",
-            f"Your function changed the `{name}` that it was given: `{path}` is now {has}.",
-            f"`{name}` as it was, and everything inside it: `{path}` was {had}.",
+            f"Your function changed the `{name}` that it was given: `{name}{path}` is now {has}.",
+            f"`{name}` as it was, and everything inside it: `{name}{path}` was {had}.",
             "The caller still holds it, and relies on what it says.",
             messages=listed,
         )
@@ -139,7 +167,7 @@ def _expect_value(value: Any, wanted: Any, given: Messages) -> None:
         old = len(list(takewhile(given.__contains__, wanted)))
         expect_list(value, wanted, "The list that you returned", old)
     did, needed = f"Your function returned {brief(value, 200)}.", f"{brief(wanted, 200)}."
-    path, has, should = _first_difference(value, wanted, "")
+    path, has, should = _where_they_differ(value, wanted)
     if path and not (path == "[0]" and len(value) == len(wanted) == 1):
         did += f" The first difference is at `{path}`, which is {has}."
         needed += f" There: {should}."
@@ -154,22 +182,21 @@ def _is_conversation(value: Any) -> bool:
     return bool(value) and all(finding.severity != "error" for finding in find_problems(value))
 
 
-def _first_difference(got: Any, want: Any, path: str) -> tuple[str, str, str]:
-    """The path to it, what is there, and what should be."""
-    if isinstance(got, list) and isinstance(want, list):
-        got, want = dict(enumerate(got)), dict(enumerate(want))
-    if isinstance(got, dict) and isinstance(want, dict):
-        for key in [*want, *got]:
-            inner = f"{path}[{brief(key).strip('`')}]"
-            if key not in got or key not in want:
-                here, there = (brief(v[key]) if key in v else "missing" for v in (got, want))
-                return inner, here, there
-            if plain(got[key]) != plain(want[key]):
-                return _first_difference(got[key], want[key], inner)
-    if isinstance(got, str) and isinstance(want, str) and max(len(got), len(want)) > 60:
-        at = next((i for i, (a, b) in enumerate(zip(got, want, strict=False)) if a != b), None)
-        start = max((min(len(got), len(want)) if at is None else at) - 20, 0)
-        got, want = (
-            "…" * bool(start) + shorten(t[start:], 60, keep_spaces=True) for t in (got, want)
-        )
-    return path, brief(got), brief(want)
+def _where_they_differ(got: Any, want: Any) -> tuple[str, str, str]:
+    """The path to the first difference, what is there, and what should be."""
+    place = way_to_first_difference(got, want)[-1]
+    found, wanted = place.found, place.wanted
+    if place.both_are(str) and max(len(found), len(wanted)) > _EXCERPT:
+        shared = sum(takewhile(bool, map(eq, found, wanted)))
+        start = max(shared - _EXCERPT // 3, 0)
+        found, wanted = _excerpt(found, start), _excerpt(wanted, start)
+    return place.subscripts, _shown(found), _shown(wanted)
+
+
+def _excerpt(text: str, start: int) -> str:
+    shortened = shorten(text[start:], _EXCERPT, keep_spaces=True)
+    return f"…{shortened}" if start else shortened
+
+
+def _shown(part: Any) -> str:
+    return "missing" if part is ABSENT else brief(part)

@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from checker.diagnose.first_difference import way_to_first_difference
 from checker.verdict import Wrong, brief
 from goldfish.shape import Messages
 
@@ -146,10 +147,10 @@ def essence(messages: Messages) -> list[Essence]:
     ]
 
 
-def first_difference(actual: Messages, expected: Messages, subject: str, old: int) -> Wrong:
-    """Both lists are well formed, and they differ."""
+def mistake_in(actual: Messages, expected: Messages, subject: str, old: int) -> Wrong:
+    """Name what is wrong with `actual`. Both lists are well formed, and they differ."""
     got, want = essence(actual), essence(expected)
-    index = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(got, want, strict=False))))
+    (index,) = way_to_first_difference(got, want, compared_as=tuple)[-1].path
     code = _name_the_mistake(got, want, index, old)
     if code in ("message-repeated", "system-prompt-repeated"):
         index = max(index, got.index(got[index], got.index(got[index]) + 1))

@@ -2,19 +2,18 @@
 
 import ast
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import FrameType, ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from checker.behaviour import parts_of
 from checker.cells import cell_source
 from checker.diagnose.program import Function, Program
 from checker.exercise import Exercise
 from checker.handed_in import is_blank
-from checker.verdict import Wrong, text_of
+from checker.verdict import Failure, Wrong, text_of
 
-if TYPE_CHECKING:
-    from checker.engine import Trial
+Passes = Callable[[Any], bool]  # tries a program on every case of the exercise
 
 _OF_THE_KERNEL = {"exit", "quit", "In", "Out", "get_ipython"}
 
@@ -27,7 +26,8 @@ def names_out_of_place(program: Program, exercise: Exercise) -> Iterator[str]:
     unused = [n for n in function.unread if n in function.parameters and n not in optional]
     if unused:
         names = ", ".join(f"`{name}`" for name in unused)
-        yield f"Your function never uses its parameter{'s' * (len(unused) > 1)} {names}."
+        noun = "parameters" if len(unused) > 1 else "parameter"
+        yield f"Your function never uses its {noun} {names}."
     for helper in program.functions[1:]:
         if is_blank(program.notebook.get(helper.name)):
             yield f"Your function calls `{helper.name}`, which you have not written yet."
@@ -50,15 +50,18 @@ def _is_a_loop(node: ast.AST) -> bool:
     return isinstance(node, ast.For | ast.While)
 
 
-def lines_that_made_it(trial: "Trial", program: Program, wrong: Wrong) -> Iterator[str]:
+def lines_that_made_it(
+    program: Program, passes: Passes, failure: Failure, wrong: Wrong
+) -> Iterator[str]:
     """Run the failing case once more, and watch each line."""
-    is_a_value = wrong.code.startswith("returned-") or vars(wrong).get("only_the_value")
+    crashed = failure.error is not wrong  # the line of a crash is among the facts already
+    is_a_value = wrong.code.startswith("returned-") or (failure.only_the_value and not crashed)
     edits = wrong.code == "input-changed"
     if wrong.made is None and not is_a_value and not edits:
-        if vars(wrong).get("sent_otherwise"):
+        if failure.sent_otherwise and not crashed:
             yield from _lines_that_send(program.functions[0])
         return
-    function, last, maker = _watch(trial, program, wrong.made)
+    function, last, maker = _watch(program, passes, wrong.made)
     at = {function.number(n): n for n in reversed(function.each(ast.stmt))}
     if maker in at and (edits or wrong.made is not None):
         did = "changed what it was given" if edits else "put that message there"
@@ -92,7 +95,7 @@ def _changes(node: ast.stmt, name: str) -> bool:
     return False
 
 
-def _watch(trial: "Trial", program: Program, made: Any) -> tuple[Function, int, int]:
+def _watch(program: Program, passes: Passes, made: Any) -> tuple[Function, int, int]:
     """The last line that ran in the last call, and the line after which `made` first existed.
 
     With nothing `made`, it is the line after which an argument was first different.
@@ -127,5 +130,5 @@ def _watch(trial: "Trial", program: Program, made: Any) -> tuple[Function, int, 
             sys.settrace(previous)
 
     answer = program.copy()
-    trial.passes(watched)
+    passes(watched)
     return function, last, maker or 0

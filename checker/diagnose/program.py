@@ -24,6 +24,7 @@ _HARMLESS_MODULES = (
     "numpy operator os pathlib posixpath ntpath genericpath re statistics string typing"
 )
 _NOT_TO_REPEAT = "connect ollama_settings open unlink rmdir removedirs system popen exec eval"
+_NOT_TO_REPEAT_WITH_OS = "remove rename replace"  # without it, these are a list's or a text's
 
 
 class Function:
@@ -119,7 +120,9 @@ class Program:
             elif not self._is_own(value):
                 modules.add(getattr(value, "__module__", None) or type(value).__module__)
         packages = {module.partition(".")[0] for module in modules}
-        risky = {*_NOT_TO_REPEAT.split(), *["remove", "rename", "replace"] * ("os" in packages)}
+        risky = set(_NOT_TO_REPEAT.split())
+        if "os" in packages:
+            risky.update(_NOT_TO_REPEAT_WITH_OS.split())
         return packages <= set(_HARMLESS_MODULES.split()) and not risky & self._words
 
     def copy(self, edited: Function | None = None) -> Any:

@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode, v4
 
 from checker.cells import cell_source
+from checker.course import Course, Lesson
 from checker.exercise import Exercise
-from checker.exercises import exercises_by_lesson
-from classroom.authoring.declarations import declare
-from classroom.authoring.source import SOLUTIONS, Cell, read_cells, source_path
-from goldfish import GoldfishError
-from goldfish.course import Course, Lesson
+from classroom.authoring.declarations import declare_all
+from classroom.authoring.source import Cell, read_cells, source_path
 from goldfish.views.predict import predict
 
-GOLDFISH = Course()
 NAVIGATION = "navigation"
-_MARKER = re.compile(r"# exercise: (\S+)")
 _IMPORTS_CHECK = re.compile(r"^from checker import .*\bcheck\b", re.MULTILINE)
 _OWN_PREDICT = re.compile(r"""\bdef predict\(|\bExercise\(\s*["']predict["']""")
 _METADATA = {
@@ -27,12 +22,8 @@ _METADATA = {
 }
 
 
-def notebook_path(lesson: Lesson, course: Course = GOLDFISH, *, solved: bool) -> Path:
-    return (course.folder / SOLUTIONS if solved else course.folder) / lesson.notebook
-
-
-def assemble(lesson: Lesson, course: Course = GOLDFISH, *, solved: bool) -> NotebookNode:
-    """The notebook, not yet run. Cell ids are fixed, so that a rebuild changes nothing."""
+def assemble(lesson: Lesson, course: Course, *, solved: bool) -> NotebookNode:
+    """Make the notebook, not yet run. Cell ids are fixed, so that a rebuild changes nothing."""
     return assemble_with_origins(lesson, course, solved=solved)[0]
 
 
@@ -41,12 +32,12 @@ def assemble_with_origins(
 ) -> tuple[NotebookNode, dict[str, Cell]]:
     """Also gives the cell of the source that each came from, by id."""
     written = read_cells(source_path(lesson, course))
-    marked = _marked(written, lesson, course)
+    exercises = declare_all(written)
     draws = not any(_OWN_PREDICT.search(cell.text) for cell in written)
     cells: list[NotebookNode] = []
     origins: dict[str, Cell] = {}
     for position, cell in enumerate(written):
-        if exercise := declare(cell) if cell.declares else marked.get(cell.text):
+        if exercise := exercises.get(cell.line):
             has_check = any(_IMPORTS_CHECK.search(c.source) for c in cells if "outputs" in c)
             made = _exercise_cells(exercise, solved, has_check)
         elif draws and not cell.is_markdown and cell.text.startswith("predict("):
@@ -58,28 +49,8 @@ def assemble_with_origins(
         cells += made
         origins |= {each.id: cell for each in made}
     cells.append(v4.new_markdown_cell(navigation(lesson, course.lessons), id=NAVIGATION))
-    metadata = _METADATA | {"goldfish": {"version": 1, "lesson": course.label(lesson)}}
+    metadata = _METADATA | {"goldfish": {"version": 1, "lesson": lesson.label}}
     return v4.new_notebook(cells=cells, metadata=metadata), origins
-
-
-def _marked(written: list[Cell], lesson: Lesson, course: Course) -> dict[str, Exercise]:
-    """The exercises of Goldfish's own modules, by the comment that marks each one's place."""
-    markers = [cell for cell in written if _MARKER.fullmatch(cell.text)]
-    if course.own:
-        if markers:
-            raise markers[0].fault("Declare the exercise in this cell, in place of the comment.")
-        return {}
-    exercises = exercises_by_lesson(course).get(lesson.number, [])
-    if any(exercise.private for exercise in exercises):
-        raise GoldfishError("checker/ is handed out whole. Keep private exercises in a folder.")
-    marked = {f"# exercise: {exercise.name}": exercise for exercise in exercises}
-    if [cell.text for cell in markers] != list(marked):
-        raise GoldfishError(
-            f"{lesson.stem}.py marks the exercises {[cell.text.split()[-1] for cell in markers]}, "
-            f"but checker/exercises/lesson_{lesson.number}.py lists "
-            f"{[exercise.name for exercise in exercises]}. Make them agree."
-        )
-    return marked
 
 
 def _prediction_cell(cell: Cell, cell_id: str) -> NotebookNode:
@@ -96,11 +67,16 @@ def _prediction_cell(cell: Cell, cell_id: str) -> NotebookNode:
 def _exercise_cells(exercise: Exercise, solved: bool, has_check: bool) -> list[NotebookNode]:
     answer = cell_source(exercise, exercise.solution if solved else exercise.starter)
     check = ("" if has_check else "from checker import check\n\n") + exercise.check_call
-    name = exercise.name.encode("ascii", "backslashreplace").decode().replace("\\", "-")[:56]
     return [
-        v4.new_code_cell(answer, id=f"answer-{name}"),
-        v4.new_code_cell(check, id=f"check-{name}"),
+        v4.new_code_cell(answer, id=answer_id(exercise)),
+        v4.new_code_cell(check, id=answer_id(exercise).replace("answer-", "check-", 1)),
     ]
+
+
+def answer_id(exercise: Exercise) -> str:
+    """The id of the answer's cell. An id must be ASCII, and at most 64 characters long."""
+    name = exercise.name.encode("ascii", "backslashreplace").decode().replace("\\", "-")
+    return f"answer-{name[:56]}"
 
 
 def navigation(lesson: Lesson, lessons: Sequence[Lesson]) -> str:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from checker.cells import cell_source
+from checker.course import Course
 from checker.exercises import exercises_by_lesson
 from classroom.authoring.source import FILES, Cell
-from goldfish.course import Course
 
 _CODE = re.compile(r"(`+).+?\1", re.DOTALL)
 _PICTURE = re.compile(r"""(?:!\[[^\]]*\]\(|<img\b[^>]*\bsrc=)(?:[<"']([^>"']+)|([^\s)>]+))""")

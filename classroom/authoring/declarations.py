@@ -15,16 +15,16 @@ from checker.deadline import TookTooLong, deadline
 from checker.draw import Draw
 from checker.engine import judge
 from checker.exercise import Exercise, Mistake
-from checker.exercises import declared_by, inside
+from checker.exercises import DECLARED_MODULE, LessonCells, inside
 from checker.handed_in import no_console
 from checker.verdict import brief
 from classroom.authoring.source import Cell
 
 _DRAWS = range(3)
 _ALONE = (
-    "An exercise's cell runs by itself, without the cells around it. Keep all of the exercise in "
-    'it, and name the modules that an answer needs like this: `imports="import math"`, or '
-    '`imports="from files.helpers import is_prime"`.'
+    "An exercise's cell sees only the cells of the public exercises above it, and no other cell of "
+    "the lesson. Keep all that it needs in it, and name the modules that an answer needs like "
+    'this: `imports="import math"`, or `imports="from files.helpers import is_prime"`.'
 )
 _LISTS = (
     ("hints", str, '"The first.", "The second."'),
@@ -41,9 +41,15 @@ class _Unsound(Exception):
     """Says what the author must change."""
 
 
-def declare(cell: Cell) -> Exercise:
+def declare_all(cells: list[Cell]) -> dict[int, Exercise]:
+    """Run a lesson's declarations. Gives each exercise by the line at which its cell starts."""
+    lesson = LessonCells()
+    return {cell.line: _declare(cell, lesson) for cell in cells if cell.declares}
+
+
+def _declare(cell: Cell, lesson: LessonCells) -> Exercise:
     with _blaming(cell):
-        exercises = declared_by("\n" * (cell.line - 1) + cell.text, _filename(cell))
+        exercises = lesson.run("\n" * (cell.line - 1) + cell.text, _filename(cell))
         if len(exercises) != 1:
             raise _Unsound(
                 f"It declares {len(exercises)} exercises. Give each a cell of its own, after a "
@@ -53,15 +59,13 @@ def declare(cell: Cell) -> Exercise:
     return exercises[0]
 
 
-def prove(cell: Cell) -> Exercise:
-    """A check that passes anything, or fails a right answer, would give wrong marks in silence."""
-    exercise = declare(cell)
+def prove(exercise: Exercise, cell: Cell) -> None:
+    """Show that the check is sound. One that is not would give wrong marks in silence."""
     with _blaming(cell):
         if exercise.variable:
             _prove_a_value(exercise)
         else:
             _prove_a_function(exercise)
-    return exercise
 
 
 def for_learners(code: str, exercise: Exercise) -> str:
@@ -69,8 +73,10 @@ def for_learners(code: str, exercise: Exercise) -> str:
     if not exercise.private:
         return code
     parameters = ", ".join(inspect.signature(exercise.starter).parameters)
+    symmetric = ", symmetric=True" if exercise.symmetric else ""
     return (
-        f"exercise = Exercise({exercise.name!r}, variable={exercise.variable!r}, private=True)\n"
+        f"exercise = Exercise({exercise.name!r}, variable={exercise.variable!r}, private=True"
+        f"{symmetric})\n"
         f"exercise.solution = lambda {parameters}: ..."
     )
 
@@ -160,7 +166,7 @@ def _expect_cases_to_run(exercise: Exercise, seed: int) -> None:
             if (error := seen.error) and not _was_meant(error):
                 error.add_note(f"The solution was tried on {case.described(exercise.name)}.")
                 raise error
-            if exercise.freedom:
+            if exercise.freedom and not seen.error:
                 exercise.freedom(seen)
             _expect_comparable(seen)
 
@@ -171,9 +177,12 @@ def _expect_comparable(seen: Behaviour) -> None:
         if is_nameless or (inspect.isfunction(part) and part not in seen.given.values()):
             kind = type(part).__name__
             raise _Unsound(f"It returns a `{kind}`, which cannot be compared. {_BY_A_JUDGE}")
-    changed = [now for name, now in seen.after.items() if plain(now) != plain(seen.given[name])]
+    changed = [now for name, now in seen.after.items() if plain(now) != plain(seen.given.get(name))]
+    # `leaves_free` may have put a copy, in a form that is compared, under a name of its own.
+    added = parts_of([plain(now) for name, now in seen.after.items() if name not in seen.given])
     for part in parts_of([seen.value, changed]) or ():
-        if isinstance(part, dict) and (lost := [k for k in part.keys() - plain(part) if part[k]]):
+        ignored = part.keys() - plain(part) if isinstance(part, dict) else ()
+        if lost := [key for key in ignored if part[key] and key not in (added or ())]:
             raise _Unsound(
                 f"{brief(part)} is compared as a message is sent, so its {brief(lost[0])} would "
                 f"go unchecked. {_BY_A_JUDGE}"
@@ -193,7 +202,7 @@ def _fits(case: object, exercise: Exercise) -> bool:
 def _was_meant(error: BaseException) -> bool:
     *_, (frame, line) = walk_tb(error.__traceback__)
     text = linecache.getline(frame.f_code.co_filename, line).strip()
-    is_ours = frame.f_globals["__name__"] in ("exercise", "checker.scripted")
+    is_ours = frame.f_globals["__name__"] in (DECLARED_MODULE, "checker.scripted")
     return is_ours and "raise" in text.split()
 
 
@@ -204,7 +213,7 @@ def _answer(exercise: Exercise, code: Any, old: str = "", new: str = "") -> Any:
 
 
 def _expect_to_fail(exercise: Exercise, answer: Any, subject: str) -> None:
-    if any(judge(exercise, answer, seed) for seed in _DRAWS):
+    if any(judge(exercise, answer, seed, explain=False) for seed in _DRAWS):
         raise _Unsound(f"{subject} passes the check. Add a case on which it always goes wrong.")
 
 

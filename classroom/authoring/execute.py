@@ -10,7 +10,6 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat import NotebookNode
 
 from goldfish import GoldfishError
-from goldfish.paths import NOTEBOOKS
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
 _NOT_INHERITED = ("GOLDFISH_MODEL", "GOLDFISH_STRICT", "GOLDFISH_REQUIRE_RECORDINGS")
@@ -27,8 +26,10 @@ def execute(
     notebook: NotebookNode,
     name: str,
     settings: Mapping[str, str],
-    folder: Path = NOTEBOOKS / "solutions",
+    folder: Path,
     cell_seconds: int | None = None,
+    *,
+    allow_errors: bool = False,
 ) -> None:
     """Fill in the outputs. `settings` are environment variables for the kernel."""
     # The solutions' llm.py chooses the recordings and turns progress off.
@@ -37,6 +38,7 @@ def execute(
     client = NotebookClient(
         notebook,
         timeout=cell_seconds,
+        allow_errors=allow_errors,
         on_cell_execute=lambda cell, cell_index: started.append(cell),
         record_timing=False,
         store_widget_state=False,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import nbformat
 
+from checker.course import COURSE_FILE, Course, Lesson
 from checker.exercises import exercises_by_lesson
 from classroom.authoring.assemble import NAVIGATION, navigation
 from classroom.authoring.declarations import for_learners
 from classroom.authoring.source import SOLUTIONS, data_files
 from goldfish import paths
-from goldfish.course import COURSE_FILE, Course, Lesson
 from goldfish.reading import decode
 
 
@@ -45,6 +45,6 @@ def without_secrets(course: Course) -> Course:
 
 
 def requirements(course: Course) -> bytes:
-    """The packages that an instructor's lessons need besides Goldfish, as pip reads them."""
+    """The packages that a course's lessons need besides Goldfish, as pip reads them."""
     path = course.folder / "requirements.txt"
-    return decode(path.read_bytes()).encode() if course.own and path.is_file() else b""
+    return decode(path.read_bytes()).encode() if path.is_file() else b""

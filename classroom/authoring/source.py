@@ -4,13 +4,15 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from goldfish.course import Course, Lesson
+from checker.course import Course, Lesson
+from classroom.authoring.settings import settings_of
 from goldfish.errors import GoldfishError, UnreadableFile
 from goldfish.paths import DATA
 from goldfish.reading import decode, read_bytes
 from goldfish.text import shorten
 
 SOURCE, SOLUTIONS, FILES = "source", "solutions", "files"
+PRIVATE_RECORDINGS = Path(SOURCE, "private-recordings.jsonl")  # of what private solutions send
 STEM = r"[0-9]{2}_([\w-]|[^\x00-\x7f\s])+"  # an accent may be a character of its own
 MOST_MB = 4
 EXAMPLE = DATA / "example_lesson.txt"
@@ -87,7 +89,7 @@ def _cell(written: Cell, divider: str) -> Cell:
 
 
 def lessons_in(folder: Path) -> dict[str, Path]:
-    """An instructor's source files, by the lesson's number."""
+    """A course's source files, by the lesson's number."""
     found: dict[str, Path] = {}
     for path in sorted((folder / SOURCE).glob("[!._]*.py")):
         if not re.fullmatch(STEM, path.stem):
@@ -103,17 +105,23 @@ def lessons_in(folder: Path) -> dict[str, Path]:
     return found
 
 
+def read_course(folder: Path) -> Course:
+    """The course as its sources now stand, whatever was last built."""
+    return Course(tuple(map(read_lesson, lessons_in(folder).values())), folder)
+
+
 def read_lesson(path: Path) -> Lesson:
-    """Its title is its first heading."""
+    """Read a lesson's source. Its title is its first heading."""
     cells = read_cells(path)
     prose = "\n".join(cell.text for cell in cells if cell.is_markdown)
     heading = re.search(r"(?m)^# +(?:[0-9]{2} +)?(.+)", prose)
     title = heading[1] if heading else path.stem[3:].replace("_", " ").capitalize()
-    return Lesson(path.stem, title, tuple(cell.text for cell in cells if cell.declares))
+    label = path.stem[:2] if settings_of(path.parent.parent).label_by_number else path.stem
+    return Lesson(path.stem, title, label, tuple(cell.text for cell in cells if cell.declares))
 
 
 def data_files(folder: Path) -> dict[str, bytes]:
-    """What an instructor's lessons read or show, by its path from the notebooks."""
+    """What a course's lessons read or show, by its path from the notebooks."""
     found = (path.relative_to(folder) for path in sorted((folder / FILES).rglob("*")))
     return {
         path.as_posix(): (folder / path).read_bytes()

@@ -2,41 +2,32 @@
 
 import argparse
 import re
-from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import nbformat
 
-from classroom.authoring.assemble import assemble, assemble_with_origins
+from checker.course import COURSE_FILE, Course, Lesson, course_in
+from classroom.authoring.assemble import assemble
 from classroom.authoring.audit import expect_pictures
-from classroom.authoring.declarations import declare, prove, starts_from_the_lesson
-from classroom.authoring.execute import CellFailed, execute
+from classroom.authoring.declarations import declare_all, prove
 from classroom.authoring.handout import without_secrets
+from classroom.authoring.solving import beside_the_solutions, expect_starters_to_fail, solve
 from classroom.authoring.source import (
     FILES,
     SOLUTIONS,
     Cell,
     data_files,
-    expect_the_whole_course,
-    lessons_in,
     read_cells,
-    read_lesson,
+    read_course,
+    source_path,
 )
-from classroom.lesson_choice import add_lesson_flags, choose_lessons, own_folder
+from classroom.lesson_choice import add_lesson_flags, choose_lessons, folder_of_sources
 from goldfish import GoldfishError, paths
-from goldfish.course import COURSE_FILE, Course, Lesson, course_in
-from goldfish.files import write_atomically
-from goldfish.text import shorten
+from goldfish.files import write_files
+from goldfish.text import plural
 
 # Pixels differ between versions of matplotlib. A chart's numbers are in its alt text.
 _PIXELS = re.compile(rb"iVBORw0KGgo[A-Za-z0-9+/=]*")
-_CELL_SECONDS = 300
-_IN_THE_ANSWER = (
-    "\nThe answer's cell holds only the function. Define the name in a cell above it too, or "
-    'give the exercise `imports="import math"` or the like.'
-)
-_ONLY_FILES = f"\nOf your folder, a notebook gets only what is in {FILES}/."
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -47,94 +38,79 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    expect_the_whole_course()
-    folder = own_folder(args.folder or args.course)
-    if not (folder or paths.IN_CHECKOUT):
-        raise GoldfishError("Name the folder of your lessons. `goldfish new FOLDER` starts one.")
+    folder = folder_of_sources(args.folder or args.course)
     try:
-        course = _proved_course(folder) if folder else Course()
-        files = _generate(course, _to_run(course, args.lessons))
+        course = read_course(folder)
+        lessons = _to_run(course, args.lessons)
+        _prove(course, lessons)
+        files = _generate(course, lessons)
         if args.check:
-            return _report_drift(course.folder, files)
-        _expect_to_replace_only_ours(course.folder, files)
-        _write(course.folder, files)
+            return _report_drift(folder, files)
+        _expect_to_replace_only_ours(folder, files)
+        write_files(folder, files)
     except GoldfishError as error:
         raise GoldfishError(f"{error}\nNo notebook was changed.") from None
     except OSError as error:
         raise GoldfishError(f"Cannot use {error.filename}: {error.strerror}.") from None
-    print(f"Built in {course.folder}. The solved notebooks are in {SOLUTIONS}/.")
-    lessons = {lesson.notebook for lesson in course.lessons}
-    for path in sorted((course.folder / SOLUTIONS).glob("[0-9][0-9]_*.ipynb")):
-        if path.name not in lessons:
+    print(f"Built in {folder}. The solved notebooks are in {SOLUTIONS}/.")
+    notebooks = {lesson.notebook for lesson in course.lessons}
+    for path in sorted((folder / SOLUTIONS).glob("[0-9][0-9]_*.ipynb")):
+        if path.name not in notebooks:
             print(f"{path.name} has no source now. Delete it, here and in {SOLUTIONS}/.")
     return 0
 
 
-def _proved_course(folder: Path) -> Course:
-    sources = lessons_in(folder).values()
-    declared: dict[str, Cell] = {}
-    files = data_files(folder)
-    for cell in (cell for path in sources for cell in read_cells(path)):
-        expect_pictures(cell, files)
-        if cell.declares and (twin := declared.setdefault(name := prove(cell).name, cell)) != cell:
-            raise cell.fault(f"{twin.path.name} has a {name} at line {twin.line}. Rename one.")
-    return Course(tuple(map(read_lesson, sources)), folder, own=True)
-
-
 def _to_run(course: Course, choice: str | None) -> list[Lesson]:
     """Every check is stored, so one that has changed is proved, though it was not chosen."""
-    chosen, proved = choose_lessons(choice, course.lessons), course.lessons
-    if course.own and choice:
-        proved = (course_in(course.folder / SOLUTIONS) or Course(())).lessons
+    chosen = choose_lessons(choice, course.lessons)
+    last_build = course_in(course.folder / SOLUTIONS) if choice else None
+    proved = last_build.lessons if last_build else ()
     return [lesson for lesson in course.lessons if lesson in chosen or lesson not in proved]
 
 
+def _prove(course: Course, lessons: list[Lesson]) -> None:
+    """Every lesson must be fit to hand out, and the checks of `lessons` must be sound."""
+    files = data_files(course.folder)
+    declared: dict[str, Cell] = {}
+    for lesson in course.lessons:
+        cells = read_cells(source_path(lesson, course))
+        exercises = declare_all(cells)
+        for cell in cells:
+            expect_pictures(cell, files)
+            if not cell.declares:
+                continue
+            exercise = exercises[cell.line]
+            if (twin := declared.setdefault(exercise.name, cell)) is not cell:
+                where = f"{twin.path.name} has a {exercise.name} at line {twin.line}"
+                raise cell.fault(f"{where}. Rename one.")
+            if lesson in lessons:
+                prove(exercise, cell)
+
+
 def _generate(course: Course, lessons: list[Lesson]) -> dict[str, bytes]:
-    """Every file, by its path in the course's folder. None is written until all are made."""
-    beside_solved = {"llm.py": (paths.NOTEBOOKS / SOLUTIONS / "llm.py").read_bytes()}
-    files = {"llm.py": (paths.NOTEBOOKS / "llm.py").read_bytes()}
-    if course.own:
-        beside_solved[COURSE_FILE] = course._replace(solved=True).as_json().encode()
-        beside_solved |= data_files(course.folder)
-        files[COURSE_FILE] = without_secrets(course).as_json().encode()
+    """Make every file, by its path in the course's folder. None is written until all are made."""
+    files = {f"{SOLUTIONS}/{name}": data for name, data in beside_the_solutions(course).items()}
+    files["llm.py"] = (paths.NOTEBOOKS / "llm.py").read_bytes()
+    files[COURSE_FILE] = without_secrets(course).as_json().encode()
     for lesson in lessons:
         print(f"Running {lesson.stem}", flush=True)
+        solved = solve(lesson, course)
+        expect_starters_to_fail(lesson, course)
+        if solved.unrecorded:
+            _warn_of_the_stand_in(solved.unrecorded, course)
         files[lesson.notebook] = _text(assemble(lesson, course, solved=False))
-        files[f"{SOLUTIONS}/{lesson.notebook}"] = _text(_solve(lesson, course, beside_solved))
-    return files | {f"{SOLUTIONS}/{name}": data for name, data in beside_solved.items()}
+        files[f"{SOLUTIONS}/{lesson.notebook}"] = _text(solved.notebook)
+    return files
 
 
-def _solve(lesson: Lesson, course: Course, beside: dict[str, bytes]) -> nbformat.NotebookNode:
-    notebook, origins = assemble_with_origins(lesson, course, solved=True)
-    try:
-        _run(notebook, course, beside)
-    except CellFailed as failure:
-        origin, problem = origins[failure.cell_id], shorten(failure.problem, 2000, keep_spaces=True)
-        problem += _ONLY_FILES * bool(course.own and re.search("(File|Module)NotFound", problem))
-        if not failure.cell_id.startswith("cell-"):
-            advice = _IN_THE_ANSWER * ("Your code raised `NameError" in problem)
-            raise origin.fault(f"In the solved notebook: {problem}{advice}") from None
-        raise origin.fault(problem, origin.line + failure.line - 1) from None
-    for place, cell in enumerate(notebook.cells):
-        if course.own and cell.id.startswith("answer-"):
-            origin = origins[cell.id]
-            if starts_from_the_lesson(declare(origin)):
-                trial = assemble(lesson, course, solved=True)
-                trial.cells[place] = assemble(lesson, course, solved=False).cells[place]
-                del trial.cells[place + 2 :]
-                with suppress(CellFailed):
-                    _run(trial, course, beside)
-                    raise origin.fault("The starter passes the check. Have its judge ask for more.")
-    return notebook
-
-
-def _run(notebook: nbformat.NotebookNode, course: Course, beside: dict[str, bytes]) -> None:
-    settings = {"GOLDFISH_STRICT": "1", "GOLDFISH_MODEL": "recorded"}
-    if not course.own:  # the stand-in answers an instructor's lists, so that no model is needed
-        settings["GOLDFISH_REQUIRE_RECORDINGS"] = "1"
-    with TemporaryDirectory(prefix="goldfish-", ignore_cleanup_errors=True) as scratch:
-        _write(Path(scratch), beside)
-        execute(notebook, "The notebook", settings, Path(scratch), _CELL_SECONDS)
+def _warn_of_the_stand_in(unrecorded: list[str], course: Course) -> None:
+    record = paths.command(f'record --course "{course.folder}"')
+    lists = plural(len(unrecorded), "list")
+    print(
+        f"  Warning: the stand-in, which is not a model, answered {lists} with no recording. The "
+        f"first ends {unrecorded[0]}. For a model's replies, start Ollama, "
+        f"run `{record}`, and build again."
+    )
 
 
 def _expect_to_replace_only_ours(folder: Path, files: dict[str, bytes]) -> None:
@@ -147,12 +123,6 @@ def _expect_to_replace_only_ours(folder: Path, files: dict[str, bytes]) -> None:
 
 def _text(notebook: nbformat.NotebookNode) -> bytes:
     return f"{nbformat.writes(notebook)}\n".encode()
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(folder / name, data)
 
 
 def _report_drift(folder: Path, files: dict[str, bytes]) -> int:

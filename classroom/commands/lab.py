@@ -6,12 +6,12 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from checker.course import course_in, installed_course
 from classroom.setup import model_offer, workspace
 from classroom.setup.jupyterlab_process import run_jupyterlab, split_words, with_defaults
 from classroom.setup.model_install import install
 from classroom.setup.model_store import has_models_on_disk
 from classroom.setup.ollama_process import NEVER_PRUNE, needs_starting, server_at
-from goldfish.course import course_in, installed_course
 from goldfish.errors import SetupError
 from goldfish.paths import command
 from goldfish.providers.ollama import advice

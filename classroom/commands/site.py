@@ -20,6 +20,7 @@ from classroom.grading.pinned_wheel import pinned_wheel
 from classroom.lesson_choice import add_lesson_flags
 from classroom.setup.jupyterlab_process import DEFAULT_SETTINGS, PAGE_EXTENSION
 from goldfish import GoldfishError
+from goldfish.files import write_files
 
 _MARK = ".goldfish-site"  # by which a later version knows that it may replace this one
 _EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
@@ -44,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
             "This needs JupyterLite. Install the course again as you did before, with its `site` "
             'extra. In a clone, that is: pip install ".[site]"'
         )
-    from classroom.authoring.runtime import FOLDER, write_runtime
+    from classroom.site.runtime import FOLDER, write_runtime
 
     course, lessons = course_to_hand_out(args)
     try:
@@ -53,14 +54,14 @@ def run(args: argparse.Namespace) -> int:
         wheel_name, wheel = pinned_wheel(lessons, course)
         with TemporaryDirectory(prefix="goldfish-") as name:
             scratch, site = Path(name), Path(name, "site")
-            _write(scratch, {f"files/{path}": data for path, data in files.items()})
-            _write(scratch, {f"{FOLDER}/{wheel_name}": wheel})
+            write_files(scratch, {f"files/{path}": data for path, data in files.items()})
+            write_files(scratch, {f"{FOLDER}/{wheel_name}": wheel})
             kernel = write_runtime(scratch / FOLDER, args.pyodide, requirements(course).decode())
             _build(scratch, site, kernel)
             (scratch / FOLDER).rename(site / FOLDER)
             _open_at(site / "lab" / "index.html", lessons[0].notebook)
             shutil.copyfile(site / "icon-120x120.png", site / "lab" / "favicon.ico")  # 0.3 MB less
-            _write(site, {_MARK: b"", ".nojekyll": b""})
+            write_files(site, {_MARK: b"", ".nojekyll": b""})
             _move(site, args.folder)
     except OSError as error:
         raise GoldfishError(f"Cannot use {error.filename}: {error.strerror}.") from None
@@ -81,12 +82,6 @@ def _expect_room_in(folder: Path) -> None:
                 )
 
 
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
-
-
 def _build(scratch: Path, site: Path, kernel: dict[str, Any]) -> None:
     # Only these: another of this computer's extensions may need a server.
     shutil.copytree(PAGE_EXTENSION, scratch / "chosen" / "goldfish-page")
@@ -99,7 +94,7 @@ def _build(scratch: Path, site: Path, kernel: dict[str, Any]) -> None:
         "litePluginSettings": {f"{_EXTENSIONS[0]}:kernel": kernel},
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
-    _write(scratch, {"jupyter-lite.json": json.dumps(config).encode()})
+    write_files(scratch, {"jupyter-lite.json": json.dumps(config).encode()})
     lite = [sys.executable, "-m", "jupyterlite_core", "build", "--contents=files", "--apps=lab"]
     lite += ["--ignore-sys-prefix", "--no-sourcemaps", "--no-unused-shared-packages"]
     lite += [f"--FederatedExtensionAddon.extra_labextensions_path={scratch / 'chosen'}"]

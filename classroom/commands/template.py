@@ -2,9 +2,12 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from string import Template
 
+from checker.course import Course, Lesson
+from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
 from classroom.authoring.audit import given_away
 from classroom.authoring.handout import handout, requirements
@@ -12,7 +15,6 @@ from classroom.authoring.source import SOURCE, data_files
 from classroom.grading.pinned_wheel import pinned_wheel
 from classroom.lesson_choice import add_lesson_flags, built_course
 from goldfish import GoldfishError, paths
-from goldfish.course import Course, Lesson
 from goldfish.files import write_atomically
 
 WORKFLOW = ".github/workflows/check.yml"
@@ -36,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     course, lessons = course_to_hand_out(args)
     try:
         files = _files_for(course, lessons)
-        if course.own:
+        if not course.is_installed:
             _expect_no_secrets_in(args.folder, course, files)
         kept = [name for name, data in files.items() if not _place(args.folder / name, data)]
     except OSError as error:
@@ -56,7 +58,8 @@ def run(args: argparse.Namespace) -> int:
 
 def course_to_hand_out(args: argparse.Namespace) -> tuple[Course, list[Lesson]]:
     course, lessons = built_course(args.course, args.lessons)
-    if course.own and not (course.folder / SOURCE).is_dir():
+    is_a_learners_copy = any(each.is_withheld for each in _exercises_of(course, course.lessons))
+    if is_a_learners_copy or not (course.is_installed or (course.folder / SOURCE).is_dir()):
         raise GoldfishError("Name the folder in which these lessons were written, with --course.")
     return course, lessons
 
@@ -80,8 +83,12 @@ def _expect_no_secrets_in(folder: Path, course: Course, files: dict[str, bytes])
 
 
 def _private_in(course: Course, lessons: list[Lesson]) -> list[str]:
+    return [exercise.name for exercise in _exercises_of(course, lessons) if exercise.private]
+
+
+def _exercises_of(course: Course, lessons: Sequence[Lesson]) -> list[Exercise]:
     exercises = exercises_by_lesson(course)
-    return [e.name for lesson in lessons for e in exercises.get(lesson.number, []) if e.private]
+    return [exercise for lesson in lessons for exercise in exercises.get(lesson.number, [])]
 
 
 def _files_for(course: Course, lessons: list[Lesson]) -> dict[str, bytes]:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from checker import Result
+from checker.course import Lesson
 from classroom.grading import machine, review
 from classroom.grading.identity import find_submissions
 from classroom.grading.job import Job, companions_of
@@ -32,7 +33,6 @@ from classroom.grading.submissions import HandedIn, Submission
 from classroom.grading.supervisor import run_jobs
 from classroom.grading.syllabus import Syllabus
 from classroom.grading.upload import Upload, upload_for
-from goldfish.course import Lesson
 from goldfish.errors import GoldfishError, UnreadableFile
 from goldfish.text import shorten
 
@@ -141,9 +141,9 @@ class _Batch:
     def _job_for(self, file: HandedIn, submission: Submission) -> Job | None:
         notebook = read_notebook(file.path)
         course = self._syllabus.origin
-        if notebook.lesson not in ("", *map(course.label, self._syllabus.course)):
+        if notebook.lesson not in ("", *(lesson.label for lesson in course.lessons)):
             whose = f"It is of another course's lesson, {shorten(notebook.lesson, 60)!r}"
-            if not course.own and "_" in notebook.lesson:  # its exercises may share our names
+            if course.is_installed and "_" in notebook.lesson:  # its exercises may share our names
                 raise UnreadableFile(f"{whose}, which needs --course.")
             submission.review.append(f"{file.label}: {whose}")
         own, guesses = exercises_in(notebook, file.path.name, self._syllabus)
@@ -158,7 +158,7 @@ class _Batch:
             )
             submission.incidents.append((file.label, Incident("named another kernel", text)))
         solved = self._syllabus.origin.folder.glob("solutions/*.ipynb")
-        if not self._syllabus.origin.own and any(
+        if self._syllabus.origin.is_installed and any(
             filecmp.cmp(file.path, each, False) for each in solved
         ):
             submission.copied += own

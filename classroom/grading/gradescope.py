@@ -41,14 +41,15 @@ def autograder(syllabus: Syllabus, limits: Limits) -> bytes:
         *("--lessons", ",".join(lesson.number for lesson in syllabus.chosen)),
         *("--points", ",".join(f"{name}={figure(n)}" for name, n in syllabus.points.items())),
         *("--timeout", str(limits.cell_seconds), "--memory", str(limits.memory_mb), "--jobs", "1"),
-        *("--course", "source/course") * syllabus.origin.own,
     ]
+    if not syllabus.origin.is_installed:
+        words += ["--course", "source/course"]
     files = {
         "setup.sh": (_START + _SETUP).encode(),
         "run_autograder": f"{_START}\n{shlex.join(words)}\n".encode(),
         wheel_name: wheel,
     }
-    if syllabus.origin.own:
+    if not syllabus.origin.is_installed:
         own = for_a_grader(syllabus.origin, syllabus.chosen)
         files |= {f"course/{name}": data for name, data in own.items()}
     contents = io.BytesIO()

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import checker
 import goldfish
+from checker.course import Course
 from classroom.authoring.source import FILES, data_files
 from classroom.grading.limits import MB, Limits
-from goldfish.course import Course
 from goldfish.paths import DATA
 
 LARGEST_COMPANION = MB

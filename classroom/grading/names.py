@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from goldfish.course import Lesson
+from checker.course import Lesson
 from goldfish.text import printable
 
 _LATE = r"(?P<late>(?i:late)_)?"

@@ -13,10 +13,11 @@ from importlib import metadata
 from pathlib import Path
 
 import goldfish
+from checker import judges
+from checker.course import Course, Lesson, installed_course
 from classroom.authoring.handout import handout
 from classroom.authoring.source import EXAMPLE
 from goldfish import paths
-from goldfish.course import Course, Lesson, installed_course
 from goldfish.errors import SetupError
 
 _PACKAGES = ("goldfish", "checker", "classroom")
@@ -53,7 +54,8 @@ def _package_files() -> dict[str, Path]:
         if not path.is_relative_to(paths.NOTEBOOKS)
     }
     data = {path for path in paths.DATA.rglob("[!.]*") if path.is_file() and path.suffix != ".pyc"}
-    for path in data - {EXAMPLE}:  # an instructor may have kept the example's private exercise
+    data.discard(EXAMPLE)  # an instructor may have kept the example's private exercise
+    for path in [*data, *judges.FOLDER.glob("*.py")]:
         files[f"goldfish/bundled/{path.relative_to(paths.ROOT).as_posix()}"] = path
     return files
 

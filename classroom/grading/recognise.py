@@ -37,7 +37,7 @@ def lessons_in(notebook: Notebook, file_name: str, syllabus: Syllabus) -> set[st
         lesson.number
         for lesson, exercises in syllabus.course.items()
         if lesson.number in signs
-        or syllabus.origin.label(lesson) == notebook.lesson
+        or lesson.label == notebook.lesson
         or lesson.stem.lower() in file_name.lower()
         or any(each.name in named for each in exercises)
     }

@@ -18,6 +18,7 @@ from IPython.core.error import StdinNotImplementedError
 
 import goldfish
 from checker import check, engine
+from checker.course import use
 from checker.exercise import Exercise
 from checker.exercises import all_exercises
 from checker.result import Result
@@ -30,7 +31,6 @@ from classroom.grading.outcome import Incident
 from classroom.grading.recognise import CHECK_CALL, words_in
 from classroom.grading.shell import TooMuchOutput, in_the_event_loop, start_shell
 from classroom.grading.timer import Timer
-from goldfish.course import use
 from goldfish.paths import NOTEBOOKS
 from goldfish.text import shorten
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import groupby
 
+from checker.course import Course, Lesson, installed_course
 from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
 from goldfish import GoldfishError
-from goldfish.course import LESSONS, Course, Lesson, installed_course
 
 LAST_OF_THE_CORE = "11"  # a class may well stop at the capstone
 
@@ -33,7 +33,7 @@ class Syllabus:
         optional = tuple(
             each for each in later if self.weights.keys().isdisjoint(self.graded[each])
         )
-        is_whole = self.origin.lessons == LESSONS and self.without(optional).total
+        is_whole = self.origin.is_installed and self.without(optional).total
         return replace(self, optional=optional) if is_whole else self
 
     @cached_property
@@ -55,7 +55,7 @@ class Syllabus:
 
 def syllabus_for(chosen: list[Lesson], points: str = "", origin: Course | None = None) -> Syllabus:
     origin = origin or installed_course()
-    exercises, lessons = exercises_by_lesson(origin), origin.lessons if origin.own else LESSONS
+    exercises, lessons = exercises_by_lesson(origin), origin.lessons
     course = {lesson: exercises.get(lesson.number, []) for lesson in lessons}
     syllabus = Syllabus(course, origin, chosen, read_points(points, course))
     if withheld := [name for name in syllabus.points if syllabus.exercises[name].is_withheld]:

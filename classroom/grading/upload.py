@@ -100,5 +100,5 @@ def _number(text: str) -> Decimal:
 
 def _title_for(syllabus: Syllabus) -> str:
     """Each choice of lessons has its own, since Canvas would overwrite a column of that title."""
-    name = syllabus.origin.folder.name if syllabus.origin.own else "Goldfish"
+    name = "Goldfish" if syllabus.origin.is_installed else syllabus.origin.folder.name
     return f"{name} {numbers(syllabus.chosen).replace(',', ' ')}"

@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from checker.course import COURSE_FILE
 from goldfish import paths
-from goldfish.course import COURSE_FILE
 from goldfish.errors import SetupError
 from goldfish.files import write_atomically
 

@@ -19,6 +19,7 @@ _FIELDS = {"version", "key", "model", "server", "status", "response"}
 _NOT_IN_KEY = {"model", "keep_alive"}
 _RANDOM_IN_EACH_RUN = {"id", "tool_call_id"}
 _CURE = "Restore the file, or delete it and run `goldfish record`."
+COURSE_RECORDINGS = Path("files", "goldfish-recordings.jsonl")  # from a course's notebooks
 THINKER = "smollm3"  # as in connect("recorded:smollm3")
 ENDPOINT = "_endpoint"  # added to a body that went to another path than Ollama's own
 
@@ -93,6 +94,7 @@ def _parse_file(path: Path, *_when_changed: int) -> dict[str, Recording]:
 
 
 def append_recording(path: Path, recording: Recording) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab", buffering=0) as file:  # one write, so that writers do not interleave
         file.write(_as_line(recording))
 

@@ -5,6 +5,7 @@ They work alike under our adapter and under a real `ollama.Client(transport=...)
 
 import json
 import os
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from goldfish.providers.ollama.adapter import CHAT_PATH, RENDER_ONLY, read_chunk
 from goldfish.providers.ollama.address import without_secrets
 from goldfish.recorded import compatible
 from goldfish.recorded.file import (
+    COURSE_RECORDINGS,
     ENDPOINT,
     FORMAT_VERSION,
     THINKER,
@@ -29,24 +31,28 @@ from goldfish.recorded.file import (
 from goldfish.recorded.going_live import go_live
 from goldfish.recorded.stand_in_server import refuse_media, respond
 
+UNRECORDED_VARIABLE = "GOLDFISH_UNRECORDED"  # a file, to get a line for each list with no recording
 _SETTINGS = ("think", "truncate", "shift")
 
 
 def recordings(name: str = "") -> tuple[str, "Replay"]:
     """Whose replies those of connect("recorded:NAME") are, and the transport that gives them."""
-    path = recordings_path(name)
+    paths = [recordings_path(name)]
+    if not name and COURSE_RECORDINGS.is_file():
+        paths.insert(0, COURSE_RECORDINGS.resolve())  # a course's own come first
     model = os.environ.get("GOLDFISH_RECORD")
-    if model and os.environ.get("GOLDFISH_RECORD_INTO", "") == name:
-        return model, Record(path, model)
-    models = {recording["model"] for recording in read_recordings(path).values()}
-    return " and ".join(sorted(models)) or "no model yet", Replay(path)
+    if model and os.environ.get("GOLDFISH_RECORD_NAME", "") == name:
+        into = Path(os.environ.get("GOLDFISH_RECORD_INTO") or recordings_path(name))
+        return model, Record(into, model, also_known=paths)
+    models = {each["model"] for path in paths for each in read_recordings(path).values()}
+    return " and ".join(sorted(models)) or "no model yet", Replay(*paths)
 
 
 class Replay(httpx.BaseTransport):
-    """Answers from the recordings, and never opens a connection."""
+    """Answers from the first of these files that has the request, and never opens a connection."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, *paths: Path) -> None:
+        self.paths = paths
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         if request.url.path not in (CHAT_PATH, *compatible.PATHS):
@@ -60,38 +66,39 @@ class Replay(httpx.BaseTransport):
         lines = "".join(json.dumps(chunk) + "\n" for chunk in recording["response"])
         return httpx.Response(recording["status"], stream=httpx.ByteStream(lines.encode()))
 
-    def look_up(self, body: dict[str, Any]) -> Recording | None:
-        recordings = read_recordings(self.path)
-        # Release 0.1.0 recorded the `ollama` package's calls without these settings.
-        bare = {name: value for name, value in body.items() if name not in _SETTINGS or value}
-        return recordings.get(request_key(body)) or recordings.get(request_key(bare))
-
     def find(self, body: dict[str, Any]) -> Recording:
-        if recording := self.look_up(body):
-            return recording
+        for path in self.paths:
+            if recording := _look_up(body, path):
+                return recording
         refuse_media(body)
         if os.environ.get("GOLDFISH_REQUIRE_RECORDINGS") == "1":
-            cure = "goldfish record" + " --thinking" * (self.path == recordings_path(THINKER))
+            flag = " --thinking" if recordings_path(THINKER) in self.paths else ""
             raise MissingRecording(
-                f"No recording for the list that ends {_last_words(body)!r}. Run `{cure}`."
+                f"No recording for the list that ends {_last_words(body)!r}. "
+                f"Run `goldfish record{flag}`."
             )
+        if report := os.environ.get(UNRECORDED_VARIABLE):
+            with open(report, "a", encoding="utf-8") as file:
+                print(repr(_last_words(body)), file=file)
         if ENDPOINT in body:
             return {"status": 200, "response": [compatible.respond(body[ENDPOINT], body)]}
         return {"status": 200, "response": respond(body)}
 
 
 class Record(Replay):
-    """Replays what `model` has answered before, and asks it for the rest."""
+    """Replays what `model` has answered before, asks it for the rest, and adds those to `into`."""
 
-    def __init__(self, path: Path, model: str) -> None:
-        super().__init__(path)
+    def __init__(self, into: Path, model: str, also_known: Sequence[Path] = ()) -> None:
+        super().__init__(into, *also_known)
+        self.into = into
         self.model = model
 
     def find(self, body: dict[str, Any]) -> Recording:
-        recording = self.look_up(body) if self.path.exists() else None
+        known = (_look_up(body, path) for path in self.paths if path.exists())
+        recording = next(filter(None, known), None)
         if recording is None or recording["model"] != self.model:
             recording = self._ask(body)
-            append_recording(self.path, recording)
+            append_recording(self.into, recording)
         return recording
 
     def _ask(self, body: dict[str, Any]) -> Recording:
@@ -118,6 +125,13 @@ class Record(Replay):
             "status": response.status_code,
             "response": chunks,
         }
+
+
+def _look_up(body: dict[str, Any], path: Path) -> Recording | None:
+    recordings = read_recordings(path)
+    # Release 0.1.0 recorded the `ollama` package's calls without these settings.
+    bare = {name: value for name, value in body.items() if name not in _SETTINGS or value}
+    return recordings.get(request_key(body)) or recordings.get(request_key(bare))
 
 
 def _last_words(body: dict[str, Any]) -> str:

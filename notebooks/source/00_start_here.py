@@ -70,7 +70,43 @@ print(reply.text)
 # often as you like.
 
 # %%
-# exercise: first_message
+from checker.expect import expect_list, user
+from checker.verdict import brief
+
+first_message = Exercise(
+    "first_message",
+    variable="message",
+    hints=[
+        "A message is a dict with two keys. One says who speaks, and the other what they say.",
+        'The keys are `"role"` and `"content"`. When you speak, the role is `"user"`.',
+    ],
+    takeaway="A message is a plain dict: a role and some content.",
+)
+
+
+@first_message.starts_as
+def starter():
+    message = ...  # replace the three dots with your dict
+    return message
+
+
+@first_message.solved_by
+def solution():
+    message = {"role": "user", "content": "Hello!"}
+    return message
+
+
+@first_message.judged_by
+def judge_first_message(message, draw):
+    if not isinstance(message, dict):
+        raise Wrong(
+            "not-a-message",
+            f"`message` is {brief(message)}, which is not a dict.",
+            'One dict, with the keys `"role"` and `"content"`.',
+            "The model needs to know who is speaking, as well as what they say.",
+        )
+    expect_list([message], [user("Hello!")], "A list of just your message")
+
 
 # %% [markdown]
 # ### Exercise: the last thing said
@@ -84,7 +120,34 @@ print(reply.text)
 # ```
 
 # %%
-# exercise: last_text
+last_text = Exercise(
+    "last_text",
+    hints=[
+        "There are two steps: pick one message from the list, then one value from that dict.",
+        "`messages[-1]` is the last item of a list, however long the list is.",
+        'The text of a message is under its `"content"` key. Remember to `return` it.',
+    ],
+    takeaway="A conversation is a plain list of those dicts, with the newest at the end.",
+)
+
+
+@last_text.starts_as
+def starter(messages):
+    """Return the text of the last message."""
+    ...
+
+
+@last_text.solved_by
+def solution(messages):
+    """Return the text of the last message."""
+    return messages[-1]["content"]
+
+
+@last_text.tried_on
+def cases(draw):
+    for length in (1, 2, 3, 4, 9):
+        yield Case(f"a list of length {length}", draw.conversation(5)[:length])
+
 
 # %% [markdown]
 # ## When you are stuck

@@ -86,7 +86,65 @@ show_calls(llm.log[-2:])
 # `True`.
 
 # %%
-# exercise: can_see
+from checker.expect import stored, user
+
+can_see = Exercise(
+    "can_see",
+    hints=[
+        "The model reads every message of the list, whoever said it. So must your function.",
+        '`word in message["content"]` tells you whether one message has the word.',
+        "Loop over the messages and return `True` at the first that has it. Return `False` only "
+        "after the loop, when none did.",
+    ],
+    takeaway="To learn what a model knows about a conversation, read the list that was sent.",
+    mistakes=[
+        Mistake(
+            "missed-a-message", "messages:", "messages[-1:]:", "It reads only the last message."
+        ),
+        Mistake(
+            "missed-a-message",
+            "if word",
+            'if message["role"] == "user" and word',
+            "It reads only what the user said, but the model reads every role.",
+        ),
+    ],
+)
+
+
+@can_see.starts_as
+def starter(messages, word):
+    """Return True if the word is in the text of any message, and False if not."""
+    ...
+
+
+@can_see.solved_by
+def solution(messages, word):
+    """Return True if the word is in the text of any message, and False if not."""
+    for message in messages:  # noqa: SIM110
+        if word in message["content"]:
+            return True
+    return False
+
+
+@can_see.tried_on
+def cases(draw):
+    word = draw.cities(1)[0]
+    for turns in (1, 2):
+        for index in range(2 * turns + 1):
+            messages = draw.conversation(turns, system=True)
+            messages[index]["content"] = f"We met in {word} last May."
+            yield Case(f"a list with the word in the message at index {index}", messages, word)
+    yield Case("", [user(f"I like {word} best.")], word)
+    yield Case("", [user(f"{word} is my home.")], word)
+    yield Case("", [user(f"I live in {word}.")], word)
+    yield Case("", [user("I have a goldfish.")], "fish")
+    yield Case("", [user(f"I like {word}."), stored(f"So {word} it is.")], word)
+    yield Case("", [user("It is gold"), stored("fish are not")], "goldfish")
+    yield Case("a list without the word", draw.conversation(2), word)
+    for not_content in ("role", "user"):
+        yield Case("", [user("Hello."), stored("Hi.")], not_content)
+    yield Case("", [], word)
+
 
 # %% [markdown]
 # Try it on your last two calls. `call.sent` is the list that a call sent.
@@ -113,7 +171,42 @@ for call in llm.log[-2:]:
 # log, to see what you really sent.
 
 # %%
-# exercise: one_call
+from checker.judges.own_words import expect_fact_and_question
+from checker.judges.really_sent import expect_conversation
+
+one_call = Exercise(
+    "one_call",
+    variable="messages",
+    hints=[
+        "The model can use only what is in this one list. What must be in it?",
+        'Make a list of one dict, with the role `"user"` and both sentences as its content.',
+        "Then send it: `reply = llm.send(messages)`, and `print(reply.text)`.",
+    ],
+    takeaway="The model can use a fact only when the fact travels in the same call.",
+)
+
+
+@one_call.starts_as
+def starter(llm):
+    messages = []  # put your message in this list
+
+    # Then send the list, and print the text of the reply.
+    return messages
+
+
+@one_call.solved_by
+def solution(llm):
+    messages = [{"role": "user", "content": "My name is Priya. What is my name?"}]
+
+    reply = llm.send(messages)
+    print(reply.text)
+    return messages
+
+
+@one_call.judged_by
+def judge_one_call(answer, draw):
+    expect_fact_and_question(expect_conversation(answer, turns=1), "name", one_turn=True)
+
 
 # %% [markdown]
 # ## But chat apps do remember

@@ -141,7 +141,83 @@ for index in range(1, len(sizes)):
 # A `return` inside a loop ends the whole function at once, which suits a search for the first.
 
 # %%
-# exercise: first_loss
+from checker.verdict import brief
+from goldfish import Usage
+from goldfish.text import plural
+
+first_loss = Exercise(
+    "first_loss",
+    hints=[
+        "Loop over the indexes, so that you can look at `usages[i]` and `usages[i - 1]` together.",
+        "`usages[0]` has no call before it, so start at 1: `for i in range(1, len(usages))`.",
+        "Inside the loop, `return i` if its input is less than the input plus the output of the "
+        "call before. After the loop, `return None`.",
+    ],
+    takeaway="The reply never says that something was dropped, but the numbers can.",
+    mistakes=[
+        Mistake(
+            "output-ignored",
+            " + before.output_tokens",
+            "",
+            "It finds a loss only where the input fell: what the call before wrote is not counted.",
+        ),
+    ],
+)
+
+
+@first_loss.starts_as
+def starter(usages):
+    """The index of the first call that read less than the call before it read and wrote."""
+    ...
+
+
+@first_loss.solved_by
+def solution(usages):
+    """The index of the first call that read less than the call before it read and wrote."""
+    for i in range(1, len(usages)):
+        before = usages[i - 1]
+        if usages[i].input_tokens < before.input_tokens + before.output_tokens:
+            return i
+    return None
+
+
+@first_loss.tried_on
+def cases(draw):
+    # How much more each call reads than the one before it read and wrote. A reply is over 20.
+    for growth in (
+        [12],
+        [-50],
+        [-1],
+        [0],
+        [1],
+        [9, -70],
+        [12, 9, 15],
+        [10, -8, 11],
+        [9, 13, -1],
+        [10, -45, 12, -50],
+        [9, 8, 11, 0, -40],
+    ):
+        outputs = iter([30, 38, 22, 35, 26, 33])
+        usages = [Usage(draw.randint(100, 140), next(outputs))]
+        for step in growth:
+            usages.append(Usage(usages[-1].total_tokens + step, next(outputs)))
+        yield Case(f"the usages of {plural(len(usages), 'call')}", usages)
+    yield Case("the usage of one call", [Usage(draw.randint(100, 140), 30)])
+    yield Case("no calls at all", [])
+
+
+@first_loss.differs_by
+def which_call(got, want):
+    if got.after == got.given:
+        usages, index = got.given["usages"], want.value
+        needed = "`None`: no call read less than the one before it read and wrote."
+        if index is not None:
+            needed = (
+                f"`{index}`: `usages[{index}]` read {usages[index].input_tokens}, and the call "
+            )
+            needed += f"before it read and wrote {usages[index - 1].total_tokens}."
+        raise Wrong("wrong-value", f"Your function returned {brief(got.value)}.", needed)
+
 
 # %% [markdown]
 # Try yours on the real numbers, and find that index in the table's last column. (It gives `None`
@@ -220,7 +296,123 @@ print(reply.usage, "| together:", reply.usage.total_tokens)
 #   just its text.
 
 # %%
-# exercise: careful_send
+from checker.behaviour import Script
+from checker.expect import expect_calls
+from checker.scripted import scripted
+from checker.verdict import brief, case
+
+CUT_SHORT = "The reply would be cut short, or the start of the list dropped to make room for it."
+
+careful_send = Exercise(
+    "careful_send",
+    imports="from goldfish import count_tokens",
+    hints=[
+        "The room for the reply is what the list leaves of the window: "
+        "`window - count_tokens(messages)`.",
+        "Decide before you send: `if room < reserve: return None`.",
+        "Otherwise `return llm.send(messages, max_tokens=room)`.",
+    ],
+    takeaway="The list and the reply share one window, so a list's budget is the window less the "
+    "reply.",
+    mistakes=[
+        Mistake(
+            "no-room-for-the-reply",
+            "room < reserve",
+            "room < 0",
+            "It sends whenever the list itself fits, however little room that leaves.",
+            CUT_SHORT,
+        ),
+        Mistake(
+            "messages-not-tokens",
+            "count_tokens(messages)",
+            "len(messages)",
+            "It goes by the number of messages, and not by their tokens.",
+        ),
+        Mistake(
+            "sent-anyway",
+            "return None",
+            "llm.send(messages)\n        return None",
+            "It returns `None` when there is too little room, but has sent the list all the same.",
+            "That call is paid for, and its reply is thrown away.",
+        ),
+    ],
+)
+
+
+@careful_send.starts_as
+def starter(llm, messages, window, reserve):
+    """Send only if at least `reserve` tokens of the window are left for the reply."""
+    ...
+
+
+@careful_send.solved_by
+def solution(llm, messages, window, reserve):
+    """Send only if at least `reserve` tokens of the window are left for the reply."""
+    room = window - count_tokens(messages)
+    if room < reserve:
+        return None
+    return llm.send(messages, max_tokens=room)
+
+
+@careful_send.tried_on
+def cases(draw):
+    messages, reserve = draw.conversation(3, system=True)[:-1], draw.randint(20, 30)
+    tokens = count_tokens(messages)
+    rooms = [
+        70,
+        reserve - 10,
+        reserve,
+        reserve - 1,
+        reserve + 1,
+        2 * reserve,
+        2 * reserve - 1,
+        1,
+        0,
+        -15,
+    ]
+    # Only an answer that counts messages tells these two apart.
+    rooms += [len(messages) + reserve - tokens - short for short in (0, 1)]
+    for room in rooms:
+        about = sizes(tokens, tokens + room, reserve)
+        yield Case(about, Script([draw.answer()]), messages, tokens + room, reserve)
+
+
+def sizes(tokens, window, reserve):
+    room = window - tokens
+    return (
+        f"a list of {tokens} tokens, `window={window}` and `reserve={reserve}`: the room is {room}"
+    )
+
+
+@careful_send.judged_by
+def judge_the_cap(answer, draw):
+    caps = []
+
+    def note(request):
+        caps.append(request.max_tokens)
+        return draw.answer()
+
+    for turns, room, reserve in [(2, 95, 30), (4, 1500, 400), (1, 25, 25)]:
+        messages = draw.conversation(turns, system=True)[:-1]
+        tokens = count_tokens(messages)
+        others = [
+            (reserve, "`reserve`"),
+            (room - reserve, "the room less `reserve`"),
+            (tokens + room, "the whole window"),
+        ]
+        caps.clear()
+        with case(sizes(tokens, tokens + room, reserve)):
+            llm = scripted(draw, note)
+            answer(llm, messages, tokens + room, reserve)
+            expect_calls(llm, 1)
+            needed = f"`max_tokens={room}`: all that the list leaves of the window, and no more."
+            if caps == [None]:
+                raise Wrong("reply-not-capped", "You sent the list with no `max_tokens`.", needed)
+            if caps != [room]:
+                equal = next((f" That equals {v}." for n, v in others if caps == [n]), "")
+                did = f"You set `max_tokens` to {brief(caps[0])}.{equal}"
+                raise Wrong("wrong-cap", did, needed)
+
 
 # %% [markdown]
 # One warning about `max_tokens`: a model that thinks spends its thinking out of the same cap. With

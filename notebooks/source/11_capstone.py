@@ -82,7 +82,105 @@ print(Path("no_such_file.json").exists())
 # 3. Save the list at `path`, and return the text of the reply.
 
 # %%
-# exercise: resume
+import json
+from tempfile import TemporaryDirectory
+
+from checker.expect import (
+    expect_calls,
+    expect_list,
+    expect_no_strangers,
+    expect_returned,
+    stored,
+    user,
+)
+from checker.scripted import scripted
+from checker.verdict import brief, case
+from goldfish.errors import UnreadableFile
+from goldfish.shape import snapshot
+from goldfish.storage import as_document
+
+resume = Exercise(
+    "resume",
+    imports="from pathlib import Path\n\nfrom goldfish import load, save",
+    hints=[
+        "This is the turn of lesson 03, with one step before it and one after.",
+        "Begin with `messages = []`. If `Path(path).exists()`, use `load(path)` instead.",
+        "Append the question, send, append the reply, `save(messages, path)`, and return "
+        "`reply.text`.",
+    ],
+    takeaway="The file is the whole conversation. Nothing else has to survive a restart.",
+)
+
+
+@resume.starts_as
+def starter(llm, path, user_text):
+    """Take one turn on the conversation saved at path, and return the text of the reply."""
+    ...
+
+
+@resume.solved_by
+def solution(llm, path, user_text):
+    """Take one turn on the conversation saved at path, and return the text of the reply."""
+    messages = []
+    if Path(path).exists():
+        messages = load(path)
+    messages.append({"role": "user", "content": user_text})
+    reply = llm.send(messages)
+    messages.append({"role": "assistant", "content": reply.text})
+    save(messages, path)
+    return reply.text
+
+
+@resume.judged_by
+def judge_resume(answer, draw):
+    with TemporaryDirectory() as folder:
+        old, new, other = (Path(folder, f"{name}.json") for name in draw.names(3))
+        history = draw.conversation(1, system=True)
+        old.write_text(json.dumps(as_document(history)), encoding="utf-8")
+        with case("a conversation that was saved earlier"):
+            expect_turn(answer, draw, old, history)
+        with case("a path with no file yet"):
+            expect_turn(answer, draw, new, [])
+        with case("a second new conversation, at another path"):
+            expect_turn(answer, draw, other, [])
+        with case("the first path again, after another program has saved a new list there"):
+            history = draw.conversation(8)
+            old.write_text(json.dumps(as_document(history)), encoding="utf-8")
+            expect_turn(answer, draw, old, history)
+
+
+def expect_turn(answer, draw, path, history):
+    question, reply = draw.question(), draw.answer()
+    llm, sent = scripted(draw, [reply]), [*snapshot(history), user(question)]
+    try:
+        returned = answer(llm, str(path), question)
+    except UnreadableFile:
+        if history:
+            raise
+        did, needed = "You loaded a file that is not there.", "An empty list, for a first turn."
+        raise Wrong("no-file-yet", did, needed) from None
+    (call,) = expect_calls(llm, 1)
+    expect_no_strangers(call.sent, sent, "A list made at each call, from the file at `path` alone.")
+    expect_list(call.sent, sent, "The list that you sent", len(history))
+    after = [*sent, stored(reply)]
+    expect_list(read_saved(path, history), after, "The list that you saved", len(history))
+    expect_returned(returned, str, "a string: the `.text` of the reply")
+    if returned.strip() != reply:
+        did = f"Your function returned {brief(returned)}."
+        raise Wrong("returned-other-text", did, f"The text of the reply: {brief(reply)}.")
+
+
+def read_saved(path, history):
+    needed = "A file at `path` from which `load` gets the list, with this turn in it."
+    try:
+        saved = load(path) if path.exists() else history
+    except UnreadableFile:
+        raise Wrong("not-a-save-file", "`load` cannot read the file at `path`.", needed) from None
+    if saved == history:
+        why = "The next call would start from before this turn."
+        raise Wrong("not-saved", "Nothing new was saved at `path`.", needed, why)
+    return saved
+
 
 # %% [markdown]
 # ## Six ways to carry a long conversation
@@ -190,7 +288,42 @@ facts_table(outcomes)
 # Many policies pass. A pass shows what yours cost, so you can go on to make it cheaper.
 
 # %%
-# exercise: memory_policy
+from checker.judges.short_game import judge_policy
+
+memory_policy = Exercise(
+    "memory_policy",
+    imports="from goldfish import clear_results, count_tokens, summarise, trim",
+    hints=[
+        "While `count_tokens(messages) <= budget`, there is nothing to do: return the list.",
+        "When it is over, try the cheap edit first. Old results are bulky, and the replies "
+        "already say what mattered in them.",
+        "If it is still over after `clear_results`, use `summarise`. Each returns a new list, so "
+        "write `messages = ...`. Trimming before you summarise throws the facts away.",
+    ],
+    takeaway="Forty turns, every list valid and within the budget, and no fact lost.",
+)
+
+
+@memory_policy.starts_as
+def starter(llm, messages, budget):
+    """Return the list to send now. It is also the list that the conversation goes on from."""
+    ...
+
+
+@memory_policy.solved_by
+def solution(llm, messages, budget):
+    """Return the list to send now. It is also the list that the conversation goes on from."""
+    if count_tokens(messages) > budget:
+        messages = clear_results(messages, keep=1)
+    if count_tokens(messages) > budget:
+        messages = summarise(llm, messages, keep_turns=2)
+    return messages
+
+
+@memory_policy.judged_by
+def judge(answer, draw):
+    return judge_policy(answer, draw, reference=solution)
+
 
 # %% [markdown]
 # ## Measure yours

@@ -62,7 +62,54 @@ print(mine & yours, len(mine & yours))
 # Write `overlap(question, text)`. Both are strings. Return how many keywords they share.
 
 # %%
-# exercise: overlap
+from checker.draw import THINGS
+
+overlap = Exercise(
+    "overlap",
+    symmetric=True,
+    imports="from goldfish.ranking import keywords",
+    hints=[
+        "`keywords(question)` is a set, and so is `keywords(text)`.",
+        "`&` gives the set of words that are in both, and `len` counts them.",
+    ],
+    takeaway="Shared words are a rough sign that a text bears on a question, and need no model.",
+    mistakes=[
+        Mistake(
+            "every-word",
+            "keywords(question) & keywords(text)",
+            "set(question.split()) & set(text.split())",
+            'It compares the words as written, so "my" counts, and "Kites" is not "kites".',
+        ),
+    ],
+)
+
+
+@overlap.starts_as
+def starter(question, text):
+    """Return how many keywords the two strings share."""
+    ...
+
+
+@overlap.solved_by
+def solution(question, text):
+    """Return how many keywords the two strings share."""
+    return len(keywords(question) & keywords(text))
+
+
+@overlap.tried_on
+def cases(draw):
+    (one, two, three), (city,) = draw.sample(THINGS, 3), draw.cities(1)
+    question = f"Where are my {one} and my {two}?"
+    yield Case("", question, f"{one.title()}, {two} and {three} are in my {city} flat.")
+    yield Case("", question, f"Where are my {three}?")
+    yield Case("", question, f"I have old {one} and new {one} in {city}.")
+    yield Case("", question, f"We have no mini{two} here.")
+    yield Case("", f"Are {one} from {city} the best {one}?", f"{city} has {one} and {three}.")
+    yield Case("", f"Has {city} any {one}, {two} or {three}?", f"{three}, {two}, {one}")
+    yield Case("", f"{one.title()} for sale", f"{one} on sale")
+    yield Case("", "Why is that?", f"I like {one}.")
+    yield Case("", question, "")
+
 
 # %% [markdown]
 # ## The best few
@@ -97,7 +144,100 @@ predict(
 # 3. Return a list of the chosen messages, **oldest first**.
 
 # %%
-# exercise: best_matches
+from checker.draw import THINGS
+from checker.expect import stored, user
+from checker.verdict import brief
+
+best_matches = Exercise(
+    "best_matches",
+    imports="from goldfish.ranking import keywords",
+    hints=[
+        "Loop with `enumerate(messages)`. For each message whose score is above 0, append "
+        "`[score, index]` to a list.",
+        "`sorted(scored, reverse=True)[:n]` is the best `n` pairs. Of two equal scores, the higher "
+        "index comes first, which is the newer message.",
+        "Collect the indexes of those pairs, sort them, and return the message at each.",
+    ],
+    takeaway="Choose by score, and then quote in order, so that a correction comes last.",
+    mistakes=[
+        Mistake(
+            "best-first",
+            "sorted(indexes)",
+            "indexes",
+            "It returns the right messages, but with the best first.",
+            "A correction could then come before what it corrects.",
+        ),
+        Mistake(
+            "older-preferred",
+            "sorted(scored, reverse=True)",
+            "sorted(scored, key=lambda pair: -pair[0])",
+            "Of two messages with the same score, it keeps the older.",
+            "The newer one may be a correction.",
+        ),
+    ],
+)
+
+
+@best_matches.starts_as
+def starter(question, messages, n):
+    """Return the n messages that share most keywords with the question, oldest first."""
+    ...
+
+
+@best_matches.solved_by
+def solution(question, messages, n):
+    """Return the n messages that share most keywords with the question, oldest first."""
+    scored = []
+    for index, message in enumerate(messages):
+        score = len(keywords(question) & keywords(message["content"]))
+        if score > 0:
+            scored.append([score, index])
+    indexes = []
+    for pair in sorted(scored, reverse=True)[:n]:
+        indexes.append(pair[1])
+    return [messages[index] for index in sorted(indexes)]
+
+
+@best_matches.tried_on
+def cases(draw):
+    things = draw.sample(THINGS, 3)
+    question = "Where are my {}, {} and {}?".format(*things)
+    for scores, n in [
+        ([1, 0, 2], 2),
+        ([2, 3, 1], 1),
+        ([1, 1], 1),
+        ([0, 1, 0], 3),
+        ([2, 0, 1, 3, 1, 2, 0], 4),
+        ([3, 1, 2, 2, 2, 1], 3),
+        ([0, 0], 2),
+    ]:
+        texts = [
+            f"{city} has my {' and '.join(things[:score]) or 'hat'}."
+            for score, city in zip(scores, draw.cities(len(scores)), strict=True)
+        ]
+        messages = [(user, stored)[index % 2](text) for index, text in enumerate(texts)]
+        yield Case(f"messages that score {scores}, and `n={n}`", question, messages, n)
+    same, other = f"I lost my {things[0]}.", f"I found my {things[0]}."
+    yield Case("the same message twice", question, [user(same), stored(other), user(same)], 2)
+    yield Case("a question with a role in it", "Who is the user?", [user(same)], 1)
+    yield Case("no messages", question, [], 2)
+
+
+@best_matches.differs_by
+def which_messages(got, want):
+    """The result is a choice of messages, and need not be a list that could be sent."""
+    messages = got.given["messages"]
+    if got.after != got.given or not isinstance(got.value, list):
+        return
+    for item in got.value:
+        if item not in messages:
+            did = f"Your list holds {brief(item)}, which is not one of the messages."
+            raise Wrong("not-a-message", did, "The chosen messages themselves: whole dicts.")
+    has, wanted = (brief([m["content"] for m in value], 240) for value in (got.value, want.value))
+    if sorted(got.value, key=messages.index) == sorted(want.value, key=messages.index):
+        raise Wrong("wrong-order", f"You returned {has}.", f"The same, oldest first: {wanted}.")
+    raise Wrong("wrong-value", f"You chose the messages that say {has}.", f"{wanted}.")
+
 
 # %% [markdown]
 # ## Quote them
@@ -259,7 +399,49 @@ predict(
 # beaten.
 
 # %%
-# exercise: long_memory
+from checker.judges.long_verdict import judge_long_memory
+
+long_memory = Exercise(
+    "long_memory",
+    imports="from goldfish import count_tokens, recall, summarise, trim\n"
+    "from goldfish.ranking import keywords\nfrom goldfish.recalling import quote",
+    hints=[
+        "While `messages` fits, leave its start alone: all of that is cached. When it is over the "
+        "budget, cut a lot at once. `archive[:1] + archive[-7:]` is the least that you may send.",
+        'Search only when the new message ends with "?". Search `archive[1:-1]`, which leaves out '
+        "the question itself. Two or three matches are enough.",
+        "`messages[:-1] + quote(found) + messages[-1:]` adds the quotation without changing the "
+        "start. Measure that list. If it is too long, put the quotation in the short one.",
+    ],
+    takeaway="Keep everything, send what bears on the question, and leave the start alone.",
+)
+
+
+@long_memory.starts_as
+def starter(llm, messages, archive, budget):
+    """Return the list to send now. The next turn's `messages` goes on from it."""
+    ...
+
+
+@long_memory.solved_by
+def solution(llm, messages, archive, budget):
+    """Return the list to send now. The next turn's `messages` goes on from it."""
+    new = archive[-1]
+    found = []
+    if new["content"].endswith("?"):
+        for message in archive[1:-1]:
+            if len(keywords(new["content"]) & keywords(message["content"])) >= 2:
+                found.append(message)
+    ending = quote(found) + [new]
+    if count_tokens(messages[:-1] + ending) > budget:
+        return archive[:1] + archive[-7:-1] + ending
+    return messages[:-1] + ending
+
+
+@long_memory.judged_by
+def judge(answer, draw):
+    return judge_long_memory(answer, draw, reference=solution)
+
 
 # %% [markdown]
 # **Takeaway:** keep everything, and choose what to send. Quote old text in order and as data, and

@@ -7,8 +7,9 @@ from checker.cells import cell_source
 from checker.engine import judge
 from checker.exercise import Exercise
 from classroom import cli
-from classroom.authoring.declarations import prove
+from classroom.authoring.declarations import declare_all, prove
 from classroom.authoring.source import read_cells, read_lesson
+from goldfish import GoldfishError
 from tests.authoring.conftest import WEATHER
 from tests.grading.classes import write_files
 
@@ -51,6 +52,15 @@ SLIPS = {
 
 def snapshot(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def proved(path):
+    cells = read_cells(path)
+    exercises = declare_all(cells)
+    for cell in cells:
+        if cell.declares:
+            prove(exercises[cell.line], cell)
+    return list(exercises.values())
 
 
 def failed_build(course, capsys, text):
@@ -117,7 +127,7 @@ def test_new_adds_a_lesson_that_clashes_with_none(course):
     assert cli.main(["new", str(course), "Crème & brûlée?"]) == 0
     path = course / "source" / "03_crème_brûlée.py"
     assert read_lesson(path).title == "Crème & brûlée?"
-    names = [prove(cell).name for cell in read_cells(path) if cell.declares]
+    names = [exercise.name for exercise in proved(path)]
     assert names == ["count_questions_03", "longest_reply_03"]
 
 
@@ -148,7 +158,7 @@ def test_an_exercise_may_recurse_and_use_tuples_and_sets(tmp_path):
         "def solution(pairs): return {pairs[0]} | solution(pairs[1:]) if pairs else set()\n"
         'ends.tried_on(lambda draw: [Case("", [(n, 0.1 * 3) for n in range(40)])])\n'
     )
-    exercise = prove(*read_cells(path))
+    (exercise,) = proved(path)
     assert "| ends(pairs[1:])" in cell_source(exercise, exercise.solution)
     assert judge(exercise, lambda pairs: {(float(n), 0.3) for n, _ in reversed(pairs)})
     assert not judge(exercise, lambda pairs: set(pairs[1:]))
@@ -164,3 +174,31 @@ def test_a_judge_may_be_written_as_a_test_is():
 
     assert judge(exercise, 2) and judge(exercise, 3).code == "wrong-value"
     assert judge(exercise, 0).expected.startswith("A count is above 0.")
+
+
+def doubling(name, options="", solution="2 * x", above=""):
+    return (
+        f'# %%\n{above}\n{name} = Exercise("{name}"{options})\n'
+        f"@{name}.starts_as\ndef starter(x): ...\n"
+        f"@{name}.solved_by\ndef solution(x): return {solution}\n"
+        f"{name}.tried_on(lambda draw: [Case('', NUMBER)])\n"
+    )
+
+
+def test_an_exercise_may_use_the_names_of_a_public_one_above_it(tmp_path):
+    path = tmp_path / "01_a.py"
+    path.write_text(
+        doubling("round", above="NUMBER = 3")
+        + doubling("second", solution="round(x / 2)")
+        + doubling("third", ", private=True")
+        + doubling("fourth", above="NUMBER = 5")
+    )
+    numbers = [exercise.cases(None)[0].arguments for exercise in proved(path)]
+    assert numbers == [(3,), (3,), (3,), (5,)]
+
+
+def test_no_exercise_may_use_the_names_of_a_private_one(tmp_path):
+    path = tmp_path / "01_a.py"
+    path.write_text(doubling("first", ", private=True", above="NUMBER = 3") + doubling("second"))
+    with pytest.raises(GoldfishError, match="only the cells of the public exercises"):
+        proved(path)

@@ -36,7 +36,7 @@ def test_nothing_private_is_in_the_template_or_its_wheel(course, tmp_path):
     for secret in [*SECRETS, "max(map(len, replies), default=0)", "the longest reply at index"]:
         assert secret.encode() in kept and secret.encode() not in handed_out
     assert b"def middle(values):" in handed_out and b"It counts the replies." in handed_out
-    assert b"def declared_by(" in handed_out  # so the wheel was searched
+    assert b"def find_exercise(" in handed_out  # so the wheel was searched
     assert (tmp_path / "week" / "files" / "rain.txt").read_text() == "3 4 5"
     assert (tmp_path / "week" / "requirements.txt").read_text().endswith(".whl\ntqdm\n")
     assert "`longest_reply`, `middle`" in (tmp_path / "week" / "README.md").read_text("utf-8")
@@ -106,7 +106,7 @@ def test_lab_puts_no_other_lessons_in_the_folder(course):
     assert sorted(course.iterdir()) == before
 
 
-@pytest.mark.parametrize(("text", "said"), [("[", "no list"), ('{"version": 2}', "newer")])
+@pytest.mark.parametrize(("text", "said"), [("[", "no list"), ('{"version": 3}', "newer")])
 def test_a_course_file_that_cannot_be_read_is_named(tmp_path, text, said):
     (tmp_path / "goldfish.json").write_text(text)
     with pytest.raises(GoldfishError, match=f"goldfish.json .*{said}"):

@@ -9,8 +9,7 @@ from contextlib import contextmanager
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS, assemble
 from tests.running_lab import running_lab
 
 PATIENCE_MS = 90_000  # spent only when something is wrong, or the machine is very busy

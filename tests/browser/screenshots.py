@@ -15,18 +15,17 @@ from playwright.sync_api import expect
 
 from checker.cells import cell_source
 from checker.exercises import all_exercises
-from classroom.authoring.assemble import assemble, notebook_path
-from goldfish.course import LESSONS
-from tests.answers import mistakes_of
+from tests.answers import wrong_edits
 from tests.browser.lab import WINDOW, chromium, notebook_name, open_lab
+from tests.lessons import LESSONS, assemble, notebook_path
 
 _TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 SUBJECTS = ["readme", *(lesson.number for lesson in LESSONS), "mistakes"]
+MADE_AFRESH = 3  # of the wrong edits of two_calls
 
 
-def wrong_answer(exercise, code=""):
-    mistake = next(mistake for mistake in mistakes_of(exercise) if mistake.code.startswith(code))
-    return cell_source(exercise, exercise.solution).replace(mistake.old, mistake.new)
+def wrong_answer(exercise, which=0):
+    return cell_source(exercise, exercise.solution).replace(*wrong_edits(exercise)[which])
 
 
 def mistakes_notebook():
@@ -77,7 +76,7 @@ def picture_a_diagnosis(notebook, out):
     notebook.page.set_viewport_size(WINDOW | {"height": 1000})
     notebook.cell("import check").run()
     answer, check = notebook.cell("answer-two_calls"), notebook.cell("check-two_calls")
-    answer.write(wrong_answer(exercise, "history-rebuilt")).run()
+    answer.write(wrong_answer(exercise, MADE_AFRESH)).run()
     expect(check.run()).to_contain_text("look here")
     answer.node.evaluate("node => node.scrollIntoView({block: 'start'})")
     notebook.page.mouse.move(0, 0)

@@ -4,9 +4,8 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.reply import STAND_IN_MARK
+from tests.lessons import LESSONS, assemble
 
 
 @pytest.mark.parametrize("lesson", LESSONS[12:], ids=lambda lesson: lesson.number)

@@ -5,9 +5,8 @@ import shutil
 from playwright.sync_api import expect
 
 from checker.exercises import all_exercises
-from classroom.authoring.assemble import notebook_path
-from goldfish.course import LESSONS
 from tests.browser.lab import notebook_name
+from tests.lessons import LESSONS, notebook_path
 
 RIGHT = 'def can_see(messages, word):\n    return any(word in m["content"] for m in messages)'
 WRONG = RIGHT.replace("in messages)", "in messages[-1:])")

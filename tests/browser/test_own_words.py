@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from goldfish.course import LESSONS
 from tests.browser.lab import notebook_name
+from tests.lessons import LESSONS
 from tests.own_words import edits, walk
 
 

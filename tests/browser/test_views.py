@@ -4,8 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS, assemble
 
 SET_UP = """
 from goldfish import Usage, connect

@@ -14,7 +14,7 @@ from goldfish import LLM
 from goldfish.errors import InvalidMessages
 from goldfish.providers.ollama.adapter import OllamaAdapter, OllamaOptions
 from goldfish.recorded.stand_in import NOTICE
-from tests.answers import answer_from, mistakes_of, parrot, run_cell
+from tests.answers import answer_from, parrot, run_cell, wrong_edits
 from tests.checker import right_answers  # noqa: F401
 
 LOGGED = [all_exercises()[name] for name in ("one_call", "two_calls", "teal")]
@@ -48,18 +48,18 @@ def test_the_verdict_does_not_depend_on_the_reply(exercise, texts):
     for code in [exercise.solution, *exercise.alternatives]:
         result = judge(exercise, answer_from(exercise, cell_source(exercise, code), saying(texts)))
         assert result, result.message
-    for mistake in mistakes_of(exercise):
-        source = solution.replace(mistake.old, mistake.new)
+    for old, new in wrong_edits(exercise):
+        source = solution.replace(old, new)
         with suppress(InvalidMessages):  # an empty reply, stored as the user's, is never sent
             assert judge(exercise, answer_from(exercise, source, saying(texts))).status == "failed"
 
 
-@pytest.mark.parametrize("mistake", mistakes_of(LOGGED[1]), ids=lambda m: m.code)
-def test_a_right_run_does_not_vouch_for_a_later_wrong_one(mistake):
+@pytest.mark.parametrize(("old", "new"), wrong_edits(LOGGED[1]))
+def test_a_right_run_does_not_vouch_for_a_later_wrong_one(old, new):
     exercise, llm = LOGGED[1], saying(["Yes."])
     solution = cell_source(exercise, exercise.solution)
     assert check("two_calls", answer_from(exercise, solution, llm))
-    again = run_cell(solution.replace(mistake.old, mistake.new), llm=llm)
+    again = run_cell(solution.replace(old, new), llm=llm)
     assert check("two_calls", again["messages"]).status == "failed"
 
 

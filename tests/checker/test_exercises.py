@@ -5,7 +5,7 @@ import pytest
 from checker.cells import cell_source
 from checker.engine import judge
 from checker.exercises import all_exercises
-from tests.answers import answer_from, mistakes_of
+from tests.answers import answer_from, wrong_edits
 from tests.checker import right_answers  # noqa: F401
 
 EXERCISES = list(all_exercises().values())
@@ -40,10 +40,10 @@ def test_the_solution_and_every_alternative_pass(exercise):
 
 
 @each_exercise
-def test_each_known_mistake_gets_its_own_message(exercise):
+def test_each_declared_mistake_gets_its_own_message(exercise):
     solution = cell_source(exercise, exercise.solution)
     codes_by_message = {}
-    for mistake in mistakes_of(exercise):
+    for mistake in exercise.mistakes:
         assert solution.count(mistake.old) == 1, f"{mistake.old!r} must occur once"
         found, message = verdicts(exercise, solution.replace(mistake.old, mistake.new))
         assert found == {("failed", mistake.code)}, f"{mistake}: {message}"
@@ -51,10 +51,19 @@ def test_each_known_mistake_gets_its_own_message(exercise):
 
 
 @each_exercise
+def test_each_known_wrong_answer_fails(exercise):
+    solution = cell_source(exercise, exercise.solution)
+    for old, new in wrong_edits(exercise)[len(exercise.mistakes) :]:
+        assert solution.count(old) == 1, f"{old!r} must occur once"
+        found, message = verdicts(exercise, solution.replace(old, new))
+        assert {status for status, _ in found} == {"failed"}, f"{old!r} to {new!r}: {message}"
+
+
+@each_exercise
 def test_the_declaration_is_complete(exercise):
     assert len(exercise.hints) >= 2
     assert exercise.takeaway
-    assert mistakes_of(exercise)
+    assert wrong_edits(exercise)
     assert exercise.cases or exercise.judge
 
 

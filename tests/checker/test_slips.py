@@ -135,10 +135,9 @@ def test_a_planted_bug_is_left_for_the_learner_to_find():
 
 
 def test_a_mistake_is_named_only_if_the_answer_is_like_it_on_every_case():
-    always_first = checked("last_text", 'def last_text(m):\n    return next(iter(m))["content"]')
-    assert always_first.code == "not-the-last"
-    one_before = checked("last_text", 'def last_text(m):\n    return m[-2:][0]["content"]')
-    assert "takes the first" not in one_before.message
+    source = 'def can_see(m, word):\n    return any(word in each["content"] for each in m[{}:])'
+    assert "reads only the last message" in checked("can_see", source.format(-1)).message
+    assert "reads only the last message" not in checked("can_see", source.format(-2)).message
 
 
 def test_the_search_reaches_neither_the_notebooks_model_nor_its_lists():

@@ -1,11 +1,13 @@
 """Imports go one way: classroom, checker, then goldfish from its views down to the shape."""
 
 import ast
+import re
 from collections import defaultdict
 from graphlib import TopologicalSorter
 
 import pytest
 
+from checker.exercises import all_exercises
 from goldfish.paths import ROOT
 
 PACKAGES = ["classroom", "checker", "goldfish"]
@@ -51,3 +53,20 @@ def test_nothing_below_the_views_imports_them():
 def test_the_parts_of_goldfish_form_no_circle():
     order = list(TopologicalSorter(parts_of_goldfish()).static_order())  # raises on a circle
     assert order.index("shape") < order.index("client") < order.index("views")
+
+
+def test_the_modules_of_the_checker_form_no_circle():
+    uses = defaultdict(set)
+    for importer, imported in imports("checker"):
+        # What is imported is a module, or a name in one.
+        uses[importer] |= {imported, imported.rpartition(".")[0]}
+    order = list(TopologicalSorter(uses).static_order())  # raises on a circle
+    assert order.index("checker.diagnose.explain") < order.index("checker.engine")
+
+
+def test_the_checker_names_no_exercise():
+    # Some names, such as `turn`, are also words, and so count only when they are quoted.
+    names = (name if "_" in name else f'"{name}"' for name in all_exercises())
+    pattern = re.compile(rf"(?<!\w)({'|'.join(names)})(?!\w)")
+    found = {p.name: pattern.findall(p.read_text("utf-8")) for p in ROOT.glob("checker/**/*.py")}
+    assert {name: words for name, words in found.items() if words} == {}

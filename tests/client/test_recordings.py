@@ -5,7 +5,6 @@ import pytest
 
 from checker.expect import user
 from classroom import cli
-from classroom.commands import record
 from goldfish import connect, ollama_settings
 from goldfish.errors import (
     ContextOverflow,
@@ -100,14 +99,13 @@ def test_record_resumes_asks_only_what_is_missing_and_keeps_the_unused(
     with path.open("a") as file:
         file.write('{"version":1,"key":"cut off in mid-li')
 
-    def lesson(notebook, name, settings):
+    def lesson(notebook, name, settings, folder, allow_errors):
         for variable, value in settings.items():
             monkeypatch.setenv(variable, value)
         for text in ("kept", "new"):
             connect("recorded").send([user(text)])
 
-    monkeypatch.setattr(record, "execute", lesson)
-    monkeypatch.setattr(record, "assemble", lambda lesson, solved: None)
+    monkeypatch.setattr("classroom.authoring.recording.execute", lesson)
     assert cli.main(["record"]) == 0
     asked = [recording["asked"] for recording in read_recordings(path).values()]
     assert asked[:3] == ["kept", "unused", "new"]
@@ -151,11 +149,11 @@ def test_the_second_model_is_recorded_and_replayed_apart(server, path, tmp_path,
     path.touch()
     with monkeypatch.context() as recording:
         recording.setenv("GOLDFISH_RECORD", "tiny")
-        recording.setenv("GOLDFISH_RECORD_INTO", "smollm3")
+        recording.setenv("GOLDFISH_RECORD_NAME", "smollm3")
         connect("recorded:smollm3").send([user("second")])
         with pytest.raises(MissingRecording, match="`goldfish record`"):
             connect("recorded").send([user("second")])
-        recording.delenv("GOLDFISH_RECORD_INTO")
+        recording.delenv("GOLDFISH_RECORD_NAME")
         connect("recorded").send([user("first")])
         with pytest.raises(MissingRecording, match="--thinking"):
             connect("recorded:smollm3").send([user("first")])

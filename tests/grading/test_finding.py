@@ -13,9 +13,9 @@ from classroom.grading.notebook_file import Cell, Notebook, read_notebook
 from classroom.grading.recognise import exercises_in
 from classroom.grading.syllabus import syllabus_for
 from goldfish import GoldfishError
-from goldfish.course import LESSONS
 from goldfish.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, RIGHT, notebook, write_files
+from tests.lessons import LESSONS
 
 SYLLABUS = syllabus_for(list(LESSONS))
 WORK = notebook(RIGHT)

@@ -7,7 +7,7 @@ import pytest
 import goldfish
 from checker import check
 from checker.draw import Draw
-from checker.exercises.long_lists import TURNS, draw_story
+from checker.judges.short_story import TURNS, draw_story
 from goldfish import count_tokens
 from goldfish.comparison import METHODS
 from goldfish.tokens import text_tokens

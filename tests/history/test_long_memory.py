@@ -6,13 +6,14 @@ import pytest
 
 from checker.draw import Draw
 from checker.engine import judge
-from checker.exercises import long_game
-from checker.exercises.lesson_15 import long_memory
-from checker.exercises.long_story import TURNS, Fact, draw_story
+from checker.exercises import find_exercise
+from checker.judges import long_game
+from checker.judges.long_story import TURNS, Fact, draw_story
 from goldfish.prices import cache_write_price, price_of
 from goldfish.tokens import text_tokens
 from tests.history.long_policies import PASSING, SHORTCUTS
 
+long_memory = find_exercise("long_memory")
 DRAWS = range(int(os.environ.get("GOLDFISH_TEST_DRAWS", "1")))
 
 

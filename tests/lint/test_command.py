@@ -8,9 +8,9 @@ import pytest
 
 import goldfish
 from classroom.cli import main
-from goldfish.course import LESSONS
 from goldfish.linting import conversations, values
 from goldfish.rules.catalogue import RULES
+from tests.lessons import LESSONS
 
 GOOD = [{"role": "user", "content": "Café?"}, {"role": "assistant", "content": "Yes."}]
 BAD = [*GOOD, {"role": "tool", "tool_call_id": "c1", "content": "09:40"}]

@@ -5,9 +5,8 @@ from itertools import pairwise
 import ollama
 import pytest
 
-from classroom.authoring.assemble import notebook_path
 from goldfish import connect, ollama_settings
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS, notebook_path
 from tests.nbval_run import nbval
 
 

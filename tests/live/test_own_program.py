@@ -7,9 +7,9 @@ from datetime import datetime
 import pytest
 from nbclient import NotebookClient
 
-from classroom.authoring.assemble import assemble
-from classroom.lesson_choice import choose_lessons
+from tests.lessons import LESSONS
 from goldfish import connect, paths
+from tests.lessons import assemble
 
 
 @pytest.mark.long
@@ -18,7 +18,7 @@ def test_each_package_gets_both_cities_weather(live_ollama, tmp_path, monkeypatc
     monkeypatch.setenv("GOLDFISH_MODEL", f"ollama:{live_ollama.model}")
     monkeypatch.setenv("GOLDFISH_STRICT", "1")
     shutil.copy(paths.NOTEBOOKS / "llm.py", tmp_path)
-    (lesson,) = choose_lessons("12")
+    lesson = LESSONS[12]
     notebook = assemble(lesson, solved=True)
     NotebookClient(notebook, timeout=600, resources={"metadata": {"path": tmp_path}}).execute()
     tries = [c for c in notebook.cells if c.cell_type == "code" and "try_turn(" in c.source]
@@ -34,7 +34,7 @@ def test_the_printed_command_runs_a_chat_that_remembers_and_uses_its_tool(
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     (lessons := tmp_path / "my lessons").mkdir()
     monkeypatch.chdir(lessons)
-    (lesson,) = choose_lessons("12")
+    lesson = LESSONS[12]
     names = {"llm": connect(f"ollama:{live_ollama.model}"), "MODEL": live_ollama.model}
     for cell in assemble(lesson, solved=False).cells:
         if cell.source.startswith("PROGRAM =") or "write_text(PROGRAM" in cell.source:

@@ -3,9 +3,8 @@
 import nbformat
 from nbclient import NotebookClient
 
-from classroom.authoring.assemble import notebook_path
-from goldfish.course import LESSONS
 from goldfish.paths import NOTEBOOKS
+from tests.lessons import LESSONS, notebook_path
 from tests.own_words import edits, walk
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import httpx2
 
-from checker.exercises.sdk_requests import response_to
+from checker.judges.sdk_requests import response_to
 from goldfish import Reply, count_tokens, from_provider, to_provider
 from tests.mutation.observing import Model, Runaway, called, chat, outcome, probe
 from tests.mutation.probes_05_07 import CALLS, TOOLS, runs

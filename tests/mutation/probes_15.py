@@ -3,7 +3,7 @@
 from itertools import pairwise, product
 
 from checker.draw import Draw
-from checker.exercises.long_story import draw_story
+from checker.judges.long_story import draw_story
 from goldfish import count_tokens
 from goldfish.rules import find_problems
 from tests.mutation.observing import Model, called, outcome, probe

@@ -4,11 +4,10 @@ import nbformat
 import pytest
 
 from classroom import cli
-from classroom.authoring.assemble import notebook_path
 from classroom.lesson_choice import choose_lessons
 from goldfish import GoldfishError
-from goldfish.course import LESSONS, Course
 from goldfish.paths import NOTEBOOKS
+from tests.lessons import LESSONS, notebook_path
 from tests.nbval_run import nbval
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.number)
@@ -65,7 +64,7 @@ def test_nbval_goes_red_when_something_is_broken(tmp_path, number, old, new, com
 
 def test_build_check_finds_drift_and_build_mends_it(tmp_path, monkeypatch, capsys):
     copy = shutil.copytree(NOTEBOOKS, tmp_path / "notebooks")
-    monkeypatch.setattr("classroom.commands.build.Course", lambda: Course(folder=copy))
+    monkeypatch.chdir(copy)
     path = copy / LESSONS[0].notebook
     original = path.read_bytes()
     path.write_bytes(original.replace(b"Start here", b"Edited by hand"))
@@ -76,7 +75,12 @@ def test_build_check_finds_drift_and_build_mends_it(tmp_path, monkeypatch, capsy
 
 
 def test_lessons_are_chosen_by_number_and_range():
-    assert [lesson.number for lesson in choose_lessons("5-7, 01")] == ["01", "05", "06", "07"]
+    assert [lesson.number for lesson in choose_lessons("5-7, 01", LESSONS)] == [
+        "01",
+        "05",
+        "06",
+        "07",
+    ]
     for choice in ("", "99", "4-2", "one"):
         with pytest.raises(GoldfishError, match="01-04"):
-            choose_lessons(choice)
+            choose_lessons(choice, LESSONS)

@@ -11,16 +11,16 @@ import pytest
 from checker.cells import cell_source
 from checker.draw import Draw
 from checker.engine import judge
-from checker.exercises.database import database
-from checker.exercises.lesson_14 import forget, serve_stored
+from checker.exercises import find_exercise
 from checker.expect import stored, user
+from checker.judges.database import database
 from checker.scripted import scripted
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.reply import STAND_IN_MARK
 from tests.answers import answer_from
+from tests.lessons import LESSONS, assemble
 
 (LESSON,) = (lesson for lesson in LESSONS if lesson.number == "14")
+forget, serve_stored = find_exercise("forget"), find_exercise("serve_stored")
 CLAIMS = """
 tangled, whole = two_at_once(hasty_serve), two_at_once(serve_stored)
 assert [m["role"] for m in tangled[1:]] == ["user", "user", "assistant", "assistant"]

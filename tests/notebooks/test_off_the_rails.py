@@ -5,11 +5,10 @@ import re
 
 import pytest
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.recorded import compatible
 from goldfish.reply import STAND_IN_MARK, Reply
 from goldfish.shape import ToolCall
+from tests.lessons import LESSONS, assemble
 from tests.stub_server import StubServer
 
 LIVE_MODEL = "ollama:tiny"

@@ -1,8 +1,7 @@
 """What lesson 15 says of its outputs, and what a learner's own question gets with no model."""
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.reply import STAND_IN_MARK
+from tests.lessons import LESSONS, assemble
 
 (LESSON,) = (lesson for lesson in LESSONS if lesson.number == "15")
 

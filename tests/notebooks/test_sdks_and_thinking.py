@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.reply import STAND_IN_MARK
+from tests.lessons import LESSONS, assemble
 from tests.notebooks.test_off_the_rails import LIVE_MODEL, code, eager_reply, edited, opted_in
 from tests.stub_server import StubServer
 

@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from classroom.authoring.assemble import assemble
-from goldfish.course import LESSONS
 from goldfish.paths import ROOT
+from tests.lessons import LESSONS, assemble
 
 MINUTES_OF_CHAT = {"11": 10}
 

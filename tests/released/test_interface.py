@@ -130,38 +130,3 @@ def test_lint_keeps_its_codes_and_its_json(release, pinned, capsys):
             if was["code"] in ACCEPTED_BY_SOME:
                 wording |= {key: found[key] for key in ("severity", "rejected_by")}
             assert {key: found[key] for key in was} == was | wording
-
-
-DECLARED_BY_AN_AUTHOR = """
-from authoring_example import count_turns
-from checker.exercises import lesson_00
-
-lesson_00.EXERCISES.append(count_turns)
-
-from checker import check
-
-def counting(role):
-    return lambda messages: sum(message["role"] == role for message in messages)
-
-assert check("count_turns", counting("user")).status == "passed"
-assert check("count_turns", counting("assistant")).code == "wrong-count"
-assert check("count_turns", lambda messages: None).status != "passed"
-print(check.hint("count_turns"), check.solution("count_turns"))
-"""
-
-
-def test_an_exercise_declared_as_the_guide_said_still_works(first_release, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    monkeypatch.setenv("PYTHONIOENCODING", "utf-8")
-    command = [sys.executable, "-c", DECLARED_BY_AN_AUTHOR]
-    done = subprocess.run(command, cwd=first_release, capture_output=True, encoding="utf-8")
-    assert done.returncode == 0, done.stderr
-    assert "Each turn starts with a user message." in done.stdout
-    assert "def count_turns(messages):" in done.stdout
-
-
-def test_the_module_that_the_guide_named_imports_what_its_example_needs():
-    from checker.exercises import lesson_00
-
-    needed = {"Any", "Draw", "Exercise", "Messages", "Mistake", "Wrong", "case", "expect_returned"}
-    assert needed <= vars(lesson_00).keys()

@@ -3,9 +3,13 @@
 import json
 import shutil
 
+import pytest
+
 from goldfish.paths import NOTEBOOKS, ROOT
 from tests.grading.classes import grade
 from tests.nbval_run import nbval
+
+MENDED_SINCE = {"work": set(), "solved": set()}
 
 
 def code_of(path):
@@ -39,3 +43,14 @@ def test_notebooks_run_and_are_recognised_and_graded(release, pinned, tmp_path):
     released_columns = (release / "graded" / "grades.csv").read_text("utf-8-sig").split()[0]
     columns = [name for name in reports.rows["finished"] if name in released_columns.split(",")]
     assert ",".join(columns) == released_columns
+
+
+@pytest.mark.parametrize(("then", "now"), [("work", ""), ("solved", "solutions")])
+def test_starters_and_solutions_are_as_they_were(second_release, then, now):
+    def answers(folder):
+        cells = [c for p in folder.glob("*.ipynb") for c in json.loads(p.read_bytes())["cells"]]
+        return {c["id"]: "".join(c["source"]) for c in cells if c["id"].startswith("answer-")}
+
+    before, today = answers(second_release / then), answers(NOTEBOOKS / now)
+    assert len(before) == 51
+    assert {name for name in before if before[name] != today[name]} == MENDED_SINCE[then]

@@ -80,9 +80,9 @@ def test_a_check_stops_what_has_no_end_and_nothing_else(run, body, said):
 
 
 def test_an_endless_loop_outside_a_check_is_stopped(run):
-    sooner = "import checker.browser\nchecker.browser.CELL_SECONDS = 1"
+    sooner = "import classroom.site.kernel\nclassroom.site.kernel.CELL_SECONDS = 1"
     expect(run(f"{sooner}\nwhile True: pass")).to_contain_text("Stopped: a loop was still running")
-    expect(run("checker.browser.CELL_SECONDS = 20\nlen(usages)")).to_contain_text("20")
+    expect(run("classroom.site.kernel.CELL_SECONDS = 20\nlen(usages)")).to_contain_text("20")
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import zipfile
 
 import pytest
 
-from classroom.authoring.runtime import FOLDER, write_runtime
+from classroom.site.runtime import FOLDER, write_runtime
 from goldfish import GoldfishError, paths
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS
 from tests.site.conftest import write_site
 from tests.site.page import web_host
 

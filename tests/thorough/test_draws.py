@@ -5,7 +5,7 @@ import pytest
 from checker.cells import cell_source
 from checker.engine import judge
 from checker.exercises import all_exercises
-from tests.answers import answer_from, mistakes_of
+from tests.answers import answer_from, wrong_edits
 from tests.checker import right_answers  # noqa: F401
 
 DRAWS = range(12)
@@ -15,9 +15,10 @@ DRAWS = range(12)
 def test_a_verdict_is_the_same_on_every_draw(exercise, monkeypatch):
     monkeypatch.setattr("checker.diagnose.cause.find_cause", lambda *_: None)
     solution = cell_source(exercise, exercise.solution)
-    expected = {cell_source(exercise, code): "" for code in exercise.alternatives} | {solution: ""}
-    expected |= {solution.replace(m.old, m.new): m.code for m in mistakes_of(exercise)}
-    for source, code in expected.items():
+    right = [solution, *(cell_source(exercise, code) for code in exercise.alternatives)]
+    wrong = [solution.replace(old, new) for old, new in wrong_edits(exercise)]
+    for source in right + wrong:
         answer = answer_from(exercise, source)
         verdicts = {(r.status, r.code) for r in (judge(exercise, answer, seed) for seed in DRAWS)}
-        assert [status for status, _ in verdicts] == ["failed" if code else "passed"], source
+        expected = "passed" if source in right else "failed"
+        assert [status for status, _ in verdicts] == [expected], source

@@ -3,7 +3,7 @@
 # ruff: noqa: F401, F811 (fixtures are imported)
 import re
 
-from goldfish.course import LESSONS
+from tests.lessons import LESSONS
 from tests.notebooks.conftest import run_cells
 from tests.notebooks.test_off_the_rails import code, lessons, live_server, opted_in
 

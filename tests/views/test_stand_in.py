@@ -6,11 +6,10 @@ import pytest
 
 from checker.cells import cell_source
 from checker.exercises import all_exercises
-from classroom.authoring.assemble import assemble
 from goldfish import connect, summarise
-from goldfish.course import LESSONS
 from goldfish.views import markup
 from goldfish.views.conversation import show, show_calls
+from tests.lessons import LESSONS, assemble
 from tests.views.samples import Page, assistant, user
 
 MARK = markup.badge("stand-in")

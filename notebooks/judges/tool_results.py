@@ -4,29 +4,18 @@ import json
 from contextlib import suppress
 
 from checker.behaviour import plain
-from checker.exercises.toolbox import Calls, Results, Tools
 from checker.expect import expect_well_formed
 from checker.verdict import Wrong, as_code, brief
 from goldfish.shape import Messages
 from goldfish.views.rows import call_text
 
-
-class _Wording(str):
-    """A text that is shown as the learner wrote it, and compared as if it were `like`."""
-
-    like = "any words for what went wrong"
-
-    def __eq__(self, other: object) -> bool:
-        return self.like == getattr(other, "like", other)
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+from .toolbox import Calls, Results, Tools
 
 
 def free_error_wording(results: Results) -> None:
     for result in results:
         if result.get("is_error") and result["content"].strip():
-            result["content"] = _Wording(result["content"])
+            result["content"] = "any words for what went wrong"
 
 
 def free_json(results: Results, calls: Calls, tools: Tools) -> None:
@@ -36,8 +25,7 @@ def free_json(results: Results, calls: Calls, tools: Tools) -> None:
         with suppress(Exception):  # the text is no JSON, or the tool fails
             call = by_id[result["id"]]
             if json.loads(result["content"]) == (value := tools[call.name](**call.arguments)):
-                result["content"] = _Wording(result["content"])
-                result["content"].like = str(value)
+                result["content"] = str(value)
 
 
 def expect_results(messages: Messages, wanted: Messages, ran: bool = True) -> None:

@@ -89,7 +89,7 @@ def write_runtime(out: Path, source: str | None, requirements: str) -> dict[str,
             "lockFileURL": f"./{FOLDER}/{lock_name}",
             "packages": [*at_start, "jedi"],
             "env": {"GOLDFISH_MODEL": "recorded"},  # a page asks no server unless it is told to
-            "args": ["-c", "", "--InteractiveShellApp.extensions=checker.browser"],
+            "args": ["-c", "", "--InteractiveShellApp.extensions=classroom.site.kernel"],
         },
     }
 
@@ -157,17 +157,22 @@ def _lock_entry(wheel: Path) -> tuple[str, dict[str, Any]]:
         package = metadata.PathDistribution(zipfile.Path(archive, f"{about}/"))
         name, version, needs = package.name, package.version, package.requires or []
     depends = {canonicalize_name(each.name) for each in _for_a_browser(needs)}
-    return canonicalize_name(name), {
-        "name": canonicalize_name(name),
-        "version": version,
-        "file_name": wheel.name,
-        "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
-        "install_dir": "site",
-        "package_type": "package",
-        "imports": [],  # checker.browser fetches it, since the library's own imports need it too
-        "on_demand": sorted(filter(str.isidentifier, (top.partition(".py")[0] for top in tops))),
-        "depends": sorted(depends - _LEFT_OUT),
-    }
+    return (
+        canonicalize_name(name),
+        {
+            "name": canonicalize_name(name),
+            "version": version,
+            "file_name": wheel.name,
+            "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+            "install_dir": "site",
+            "package_type": "package",
+            "imports": [],  # kernel.py fetches it, since the library's own imports need it too
+            "on_demand": sorted(
+                filter(str.isidentifier, (top.partition(".py")[0] for top in tops))
+            ),
+            "depends": sorted(depends - _LEFT_OUT),
+        },
+    )
 
 
 def _with_dependencies(names: list[str], packages: Packages) -> set[str]:

@@ -1,11 +1,15 @@
 """What lesson 07's three translations share: their cases, and where a format is first broken."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from checker.behaviour import Behaviour, Case, plain
+from checker.diagnose.first_difference import Place, way_to_first_difference
 from checker.draw import Draw
-from checker.exercises.toolbox import (
+from checker.verdict import Wrong, brief
+from goldfish.shape import Message
+from goldfish.text import plural
+
+from .toolbox import (
     Calls,
     Results,
     answering,
@@ -13,9 +17,6 @@ from checker.exercises.toolbox import (
     results_of,
     weather_calls,
 )
-from checker.verdict import Wrong, brief
-from goldfish.shape import Message
-from goldfish.text import plural
 
 _CODES = {  # of a fault at each key
     "role": "wrong-role",
@@ -49,35 +50,39 @@ def put_in_order(items: list[Message], id_key: str, message: Message) -> None:
 
 
 def expect_format(got: Behaviour, want: Behaviour) -> None:
-    if isinstance(got.value, type(want.value)) and plain(got.after) == plain(want.after):
-        _expect_part(got.value, want.value)
-
-
-def _expect_part(found: Any, wanted: Any, *path: str | int) -> None:
-    if plain(found) == plain(wanted):
+    """Say where a translation first leaves its format."""
+    is_comparable = isinstance(got.value, type(want.value)) and plain(got.after) == plain(
+        want.after
+    )
+    if not is_comparable or plain(got.value) == plain(want.value):
         return
-    steps = "".join(f"[{step!r}]" for step in path)
-    place = f"In what you returned, `{steps}`" if path else "What you returned"
-    code, fault, needed = "wrong-shape", f"is {brief(found, 200)}", f"{brief(wanted, 200)}."
-    if isinstance(wanted, dict) and isinstance(found, dict):
-        missing = [key for key in wanted if key not in found]
-        extra = [key for key in found if key not in wanted]
-        if not missing and not extra:
-            for key in wanted:
-                _expect_part(found[key], wanted[key], *path, key)
-            return
+    way = way_to_first_difference(got.value, want.value)
+    misshapen = (
+        each for each in way if each.missing_keys or each.extra_keys or each.lengths_differ
+    )
+    place = next(misshapen, way[-1])
+    subject = f"In what you returned, `{place.subscripts}`" if place.path else "What you returned"
+    code, fault, needed = _fault_at(place)
+    why = "A provider reads only its own format, and does not guess what was meant."
+    raise Wrong(code, f"{subject} {fault}.", needed, why)
+
+
+def _fault_at(place: Place) -> tuple[str, str, str]:
+    """Its code, what is there, and what is needed."""
+    found, needed = place.found, f"{brief(place.wanted, 200)}."
+    missing, extra = place.missing_keys, place.extra_keys
+    if missing or extra:
         faults = [f"lacks the key {brief(key)}" for key in missing[:1]]
         faults += [f"has the extra key {brief(k)}, set to {brief(found[k], 40)}" for k in extra[:1]]
-        code, fault = _CODES.get([*missing, *extra][0], "wrong-keys"), ", and ".join(faults)
-        code = "wrong-error-mark" if missing == ["is_error"] else code
-    elif isinstance(wanted, list) and isinstance(found, list):
-        if len(found) == len(wanted):
-            for index, item in enumerate(found):
-                _expect_part(item, wanted[index], *path, index)
-            return
-        code, fault = "wrong-count", f"is a list of {plural(len(found), 'item')}: {brief(found)}"
-        needed = f"One item for each result, which makes {len(wanted)}."
-    elif not isinstance(wanted, dict | list):
-        code = _CODES.get(str(path[-1]), "wrong-value")
-    why = "A provider reads only its own format, and does not guess what was meant."
-    raise Wrong(code, f"{place} {fault}.", needed, why)
+        code = _CODES.get([*missing, *extra][0], "wrong-keys")
+        return (
+            "wrong-error-mark" if missing == ["is_error"] else code,
+            ", and ".join(faults),
+            needed,
+        )
+    if place.lengths_differ:
+        fault = f"is a list of {plural(len(found), 'item')}: {brief(found)}"
+        return "wrong-count", fault, f"One item for each result, which makes {len(place.wanted)}."
+    if isinstance(place.wanted, dict | list):
+        return "wrong-shape", f"is {brief(found, 200)}", needed
+    return _CODES.get(str(place.path[-1]), "wrong-value"), f"is {brief(found, 200)}", needed

@@ -101,8 +101,8 @@ class _Watchdog:
         self._spent, self._last = self._spent + min(now - self._last, _LONGEST_STEP), now
         if self._spent > CELL_SECONDS:
             said = f"Stopped: a loop was still running after {CELL_SECONDS:g} seconds. Can it end?"
-            stop = KeyboardInterrupt(said)
-            vars(stop)["_render_traceback_"] = lambda: [said]
+            stop: Any = KeyboardInterrupt(said)
+            stop._render_traceback_ = lambda: [said]  # IPython's hook for an error's own display
             raise stop
         return None
 

@@ -6,8 +6,6 @@ from itertools import pairwise, takewhile
 from operator import eq
 
 from checker.draw import Draw
-from checker.exercises.long_lists import SYSTEM, expect_messages, expect_system_prompt
-from checker.exercises.long_story import TURNS, Fact, draw_story
 from checker.expect import expect_unchanged, expect_well_formed, stored, user
 from checker.scripted import scripted
 from checker.verdict import Wrong, brief, case
@@ -18,6 +16,9 @@ from goldfish.shape import Messages, snapshot
 from goldfish.tokens import message_tokens
 from goldfish.views import markup
 from goldfish.views.markup import View, cell, escape
+
+from .long_lists import SYSTEM, expect_messages, expect_system_prompt
+from .long_story import TURNS, Fact, draw_story
 
 Policy = Callable[[LLM, Messages, Messages, int], Messages]
 

@@ -12,14 +12,16 @@ from operator import attrgetter
 from typing import Any
 
 from checker.behaviour import Behaviour, Case, Toolbox
+from checker.diagnose.first_difference import way_to_first_difference
 from checker.draw import Draw
-from checker.exercises.toolbox import TEXT_TOOLS, calls_to, weather_calls
 from checker.expect import user
 from checker.verdict import Wrong, brief
 from goldfish import Reply
 from goldfish.providers.base import Json
 from goldfish.recorded.compatible import COMPLETIONS, MESSAGES, RESPONSES, as_response
 from goldfish.text import plural
+
+from .toolbox import TEXT_TOOLS, calls_to, weather_calls
 
 _METHODS = {
     COMPLETIONS: "`client.chat.completions.create`",
@@ -55,7 +57,7 @@ class Client:
             return httpx2.Response(200, json=response_to(path, self.replies[len(requests) - 1]))
 
         wire = httpx2.Client(transport=httpx2.MockTransport(answer), trust_env=False)
-        url = "http://scripted.invalid" + "/v1" * (self.path != MESSAGES)
+        url = "http://scripted.invalid" if self.path == MESSAGES else "http://scripted.invalid/v1"
         client = _client_class(self.path)(base_url=url, api_key="none", http_client=wire)
         client.requests = requests
         return client
@@ -229,19 +231,16 @@ def _expect_items(items: Any, wanted: list[Json], place: str) -> None:
             raise Wrong("wrong-item", f"In {place}, item {index} {_fault(item, right)}.", needed)
 
 
-def _fault(item: Any, right: Any, path: str = "") -> str:
-    """Where two items are of one kind, the first key at which they differ."""
-    if isinstance(item, list) and isinstance(right, list):
-        if len(item) != len(right):
-            return f"has a list of {len(item)} in `{path}`, where there should be {len(right)}"
-        item, right = dict(enumerate(item)), dict(enumerate(right))
-    are_dicts = isinstance(item, dict) and isinstance(right, dict)
-    if not are_dicts or any(item.get(key) != right.get(key) for key in ("role", "type")):
-        return f"has `{path}` set to {brief(item, 200)}" if path else f"is {brief(item, 200)}"
-    inside = f", in `{path}`" if path else ""
-    faults = [f"lacks the key {brief(key)}" for key in right if key not in item][:1]
-    faults += [f"has the extra key {brief(key)}" for key in item if key not in right][:1]
-    if faults:
-        return " and ".join(faults) + inside
-    key = next(key for key in right if item[key] != right[key])
-    return _fault(item[key], right[key], f"{path}[{key!r}]")
+def _fault(item: Any, right: Any) -> str:
+    """Describe the outermost part of `item` that is of the wrong kind, size or value."""
+    for place in way_to_first_difference(item, right, compared_as=lambda part: part):
+        path, found, wanted = place.subscripts, place.found, place.wanted
+        if place.lengths_differ:
+            return f"has a list of {len(found)} in `{path}`, where there should be {len(wanted)}"
+        if place.both_are(dict) and any(found.get(k) != wanted.get(k) for k in ("role", "type")):
+            break
+        faults = [f"lacks the key {brief(key)}" for key in place.missing_keys[:1]]
+        faults += [f"has the extra key {brief(key)}" for key in place.extra_keys[:1]]
+        if faults:
+            return " and ".join(faults) + (f", in `{path}`" if path else "")
+    return f"has `{path}` set to {brief(found, 200)}" if path else f"is {brief(found, 200)}"

@@ -1,0 +1,111 @@
+"""Putting a failure into words: first the facts, then what can be learnt of their cause."""
+
+import warnings
+from contextlib import chdir, suppress
+from tempfile import TemporaryDirectory
+from typing import Any, Protocol
+
+from checker.behaviour import Behaviour, Case
+from checker.cells import cell_source
+from checker.deadline import TookTooLong
+from checker.diagnose import cause
+from checker.diagnose.crashes import explain_crash
+from checker.diagnose.program import Program
+from checker.exercise import Exercise, Mistake
+from checker.handed_in import TURNED_AWAY
+from checker.result import Result
+from checker.verdict import Failure, Wrong, first_sentence
+from goldfish.views.conversation import show
+from goldfish.views.markup import View
+
+_NO_CAUSE = ("wrong-value", "crash")  # codes that a cause, once found, improves on
+SEARCH_FAULTS = (Exception, TookTooLong)  # the facts stand, whatever the search runs into
+
+
+class Tries(Protocol):
+    """A way to try programs on the cases that the answer failed. The engine hands one in."""
+
+    exercise: Exercise
+    cases: list[Case]
+
+    def passes(self, program: Any) -> bool: ...
+
+    def behaviour(self, program: Any, case: Case) -> Behaviour: ...
+
+
+def state_the_facts(exercise: Exercise, failure: Failure) -> tuple[Result, Wrong]:
+    """Say what was tried, what happened and what is needed. Also returns the diagnosis itself."""
+    wrong = failure.error if isinstance(failure.error, Wrong) else explain_crash(failure.error)
+    result = Result(
+        exercise.name,
+        "failed",
+        wrong.code,
+        tried=failure.tried,
+        did=wrong.did,
+        expected=wrong.expected,
+        leads_to=wrong.leads_to,
+        picture=_picture(wrong),
+        hints=exercise.hints,
+    )
+    return result, wrong
+
+
+def add_the_cause(
+    result: Result, wrong: Wrong, failure: Failure, answer: Any, tries: Tries
+) -> None:
+    """Add to `result` any declared mistake that the answer behaves like, and its guilty line."""
+    if wrong.code in TURNED_AWAY or not (program := Program.behind(answer)):
+        return
+    with (
+        suppress(*SEARCH_FAULTS),
+        TemporaryDirectory() as scratch,
+        chdir(scratch),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        mistake = _mistake_like(program.copy(), tries) if program.can_be_repeated else None
+        found = cause.find_cause(
+            tries.exercise, program, tries.passes, failure, wrong, bool(mistake)
+        )
+        if found:
+            result.cause = found.says
+        if found and found.code:
+            if wrong.code == "crash-never-set":  # the cure outdoes a guess
+                result.expected = first_sentence(wrong.expected)
+            if wrong.code in _NO_CAUSE:
+                result.code = found.code
+        if mistake:
+            result.code = mistake.code
+            result.did += f" {mistake.says}"
+            result.leads_to = mistake.leads_to or wrong.leads_to
+
+
+def _mistake_like(answer: Any, tries: Tries) -> Mistake | None:
+    """Find the declared mistake that does just what `answer` does, on every case."""
+    if not tries.cases:
+        return None
+    exercise = tries.exercise
+    alike = {each: _solution_with(each, exercise) for each in exercise.mistakes if each.says}
+    for case in tries.cases:
+        if not alike:
+            break
+        did = tries.behaviour(answer, case).essence
+        alike = {
+            mistake: function
+            for mistake, function in alike.items()
+            if tries.behaviour(function, case).essence == did
+        }
+    return next(iter(alike), None)
+
+
+def _solution_with(mistake: Mistake, exercise: Exercise) -> Any:
+    names = dict(exercise.solution.__globals__)
+    exec(cell_source(exercise, exercise.solution).replace(mistake.old, mistake.new), names)
+    return names[exercise.name]
+
+
+def _picture(wrong: Wrong) -> View | None:
+    if isinstance(wrong.messages, list) and (size := len(wrong.messages)):
+        note = "look here" if wrong.index in range(-size, size) else ""
+        with suppress(Exception):
+            return show(wrong.messages, title="The list", fault=wrong.index, note=note, total=False)
+    return None

@@ -773,16 +773,21 @@ def take_turn(earlier, text):
 
 turns = []  # each is a list of messages
 while True:
+    try:
+        text = input("You: ")
+    except (KeyboardInterrupt, EOFError, OSError, RuntimeError):  # Ctrl+C, or no more input
+        break
     earlier = [SYSTEM]
     for turn in turns[-10:]:
         earlier.extend(turn)
     try:
-        turns.append(take_turn(earlier, input("You: ")))
-        print("Model:", turns[-1][-1]["content"])
-    except (KeyboardInterrupt, EOFError):  # either of these: Ctrl+C, or the end of the input
+        turns.append(take_turn(earlier, text))
+    except KeyboardInterrupt:
         break
     except Exception as error:
         print("That turn failed, and was not kept:", error)
+        continue
+    print("Model:", turns[-1][-1]["content"])
 '''
 
 # %% [markdown]

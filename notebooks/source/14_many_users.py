@@ -209,8 +209,12 @@ else:
 # Our database has one *table*, `messages`, with a *row* for each message. A row has a number that
 # counts up, the id of its conversation, and the message.
 #
-# You can skim this set-up. `db, path = new_database()` will give you two things: `db`, an open
-# *connection* through which you talk to the database, and `path`, where its file is.
+# `open_database` gives you a *connection*, through which you talk to the database. In a server,
+# each request opens one of its own. Only one connection can write at a time, so `timeout` lets the
+# others wait for their turn.
+#
+# For this lesson, `db, path = new_database()` gives you a connection to an empty database, and the
+# path of its file.
 
 # %%
 import json
@@ -219,16 +223,21 @@ import tempfile
 from pathlib import Path
 
 folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # it goes when the kernel stops
-TABLE = "CREATE TABLE messages (id INTEGER PRIMARY KEY, conversation TEXT, message TEXT)"
+TABLE = """CREATE TABLE IF NOT EXISTS messages
+    (id INTEGER PRIMARY KEY, conversation TEXT, message TEXT)"""
+
+
+def open_database(path):
+    """Return a new connection to the database in this file."""
+    db = sqlite3.connect(path, timeout=30)  # wait up to 30 seconds for another request's write
+    db.execute(TABLE)
+    return db
 
 
 def new_database():
     """Return a connection to an empty database, and the path of its file."""
     path = Path(tempfile.mkdtemp(dir=folder.name), "gym.db")
-    db = sqlite3.connect(path, timeout=0)  # if the file is locked, fail at once and do not wait
-    db.execute("PRAGMA secure_delete = OFF")  # the default differs from one computer to another
-    db.execute(TABLE)
-    return db, path
+    return open_database(path), path
 
 
 # %% [markdown]
@@ -310,7 +319,10 @@ from types import SimpleNamespace
 
 def two_at_once(serving):
     laptop, path = new_database()
-    phone = sqlite3.connect(path, timeout=0)
+    phone = open_database(path)
+    for db in [laptop, phone]:
+        # Only in this act: one request is paused inside the other, so a wait could never end.
+        db.execute("PRAGMA busy_timeout = 0")
     with laptop:
         add(laptop, "ana", SYSTEM)
 
@@ -515,6 +527,7 @@ except sqlite3.OperationalError as error:
 # %%
 def two_members():
     db, path = new_database()
+    db.execute("PRAGMA secure_delete = OFF")  # SQLite's default, which some computers change
     with db:
         add(db, "ana", {"role": "user", "content": SECRET})
         add(db, "ben", {"role": "user", "content": PRYING})
@@ -549,17 +562,32 @@ print(contents[place - 60 : place + 7])
 # Anyone with a copy of the file can read it. The SQL command `VACUUM` rebuilds the file from the
 # rows that are left, and so leaves out the free space. It cannot run inside a transaction.
 #
+# Many servers also turn on *WAL mode*, in which SQLite first writes each change to a second file,
+# the write-ahead log. Old words stay in both files until the log is copied back and emptied. This
+# line does that, and is harmless in any other mode:
+#
+# ```python
+# busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+# ```
+#
+# `busy` is 1 if another request was still reading, and so the log could not be emptied.
+#
 # ### Exercise: forget
 #
 # Write `forget`. It removes one conversation, so that its words are nowhere in the file's bytes.
 # Every other conversation must stay as it is. It need not return anything.
+#
+# Our database is not in WAL mode, so the check passes without that last step. Add it for a function
+# that you can keep, and raise an error if `busy` is true.
 
 # %%
+from contextlib import suppress
 from sqlite3 import OperationalError
 
 from checker.judges.database import database
 from checker.verdict import brief, case
 from goldfish.text import plural
+from goldfish.views.markup import View, escape
 
 forget = Exercise(
     "forget",
@@ -584,6 +612,9 @@ def solution(db, conversation):
     with db:
         db.execute("DELETE FROM messages WHERE conversation = ?", [conversation])
     db.execute("VACUUM")
+    busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    if busy:
+        raise TimeoutError("The words are still on disk: a request is reading. Forget them again.")
 
 
 @forget.judged_by
@@ -605,6 +636,21 @@ def judge_forget(answer, draw):
                     "The delete inside `with db:`, which commits it, and `VACUUM` after the block.",
                 ) from None
             expect_forgotten(store, chats, who)
+    if not forgets_in_wal_mode(answer, small):
+        note = (
+            "In WAL mode, the words would stay on disk. For a real server, add that step."
+        )
+        return View(escape(note), note)
+    return None
+
+
+def forgets_in_wal_mode(answer, chats):
+    who = next(iter(chats))
+    with database(chats) as store, suppress(Exception):
+        store.connection.execute("PRAGMA journal_mode = WAL")
+        answer(store.connection, who)
+        return not store.file_holds(chats[who][-1]["content"])
+    return True  # nothing is known against it
 
 
 def expect_forgotten(store, chats, who):

@@ -7,9 +7,8 @@ from datetime import datetime
 import pytest
 from nbclient import NotebookClient
 
-from tests.lessons import LESSONS
 from goldfish import connect, paths
-from tests.lessons import assemble
+from tests.lessons import LESSONS, assemble
 
 
 @pytest.mark.long

@@ -76,6 +76,6 @@ def test_a_live_model_that_cannot_think_still_answers_in_lesson_13(run_cells, mo
 def test_chat_py_is_short_and_imports_nothing_of_the_course():
     names = {}
     exec(next(s for s in code(12, solved=False).values() if s.startswith("PROGRAM =")), names)
-    assert len([line for line in names["PROGRAM"].splitlines() if line]) <= 42
+    assert len([line for line in names["PROGRAM"].splitlines() if line]) <= 47
     imported = re.findall(r"(?m)^\s*(?:import|from) (\w+)", names["PROGRAM"])
     assert set(imported) - sys.stdlib_module_names == {"ollama"}

@@ -2,8 +2,6 @@
 
 import inspect
 import json
-import subprocess
-import sys
 from importlib import import_module
 
 import pytest
@@ -12,7 +10,6 @@ from checker import CheckFailed, Result, check
 from checker.exercises import exercises_by_lesson
 from classroom.cli import main
 from goldfish import connect
-from goldfish.paths import ROOT
 from goldfish.rules.catalogue import RULES
 from goldfish.views.chat import chat_widget
 from goldfish.views.cost import cost_sliders

@@ -9,7 +9,7 @@ from goldfish.paths import NOTEBOOKS, ROOT
 from tests.grading.classes import grade
 from tests.nbval_run import nbval
 
-MENDED_SINCE = {"work": set(), "solved": set()}
+MENDED_SINCE = {"work": set(), "solved": {"answer-forget"}}
 
 
 def code_of(path):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import checker
 import goldfish
-from checker.course import Course
+from checker.course import Course, installed_course
 from classroom.authoring.source import FILES, data_files
 from classroom.grading.limits import MB, Limits
 from goldfish.paths import DATA
@@ -27,7 +27,7 @@ class Job(NamedTuple):
     guesses: list[str]  # the same, though the notebook is not of their lessons
     limits: Limits
     supplied: tuple[int, ...] = ()  # the cells that are the course's, and so hold no answer
-    course: Course = Course()
+    course: Course = installed_course()
 
     def exercise_at(self, step: int) -> str:
         """What the grader checks at a step after the cells. Empty where the step is a cell."""

@@ -637,9 +637,7 @@ def judge_forget(answer, draw):
                 ) from None
             expect_forgotten(store, chats, who)
     if not forgets_in_wal_mode(answer, small):
-        note = (
-            "In WAL mode, the words would stay on disk. For a real server, add that step."
-        )
+        note = "In WAL mode, the words would stay on disk. For a real server, add that step."
         return View(escape(note), note)
     return None
 

@@ -294,7 +294,7 @@ def test_feedback_marks_the_checks_that_the_grader_ran(graded):
 
 def test_the_class_page_counts_diagnoses_and_links_everyone(graded):
     page = (graded.out / "class.html").read_text("utf-8")
-    assert "<strong>5</strong>" in page and "Not the last." in page
+    assert "<strong>5</strong>" in page and "Wrong piece." in page
     assert "No notebook: script; Zoë Ñandú" in graded.printed
     assert len(os.listdir(graded.out / "feedback")) == len(graded.rows)
     assert 'href="feedback/Zo%C3%AB_%C3%91and%C3%BA.html"' in page

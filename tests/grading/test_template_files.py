@@ -29,9 +29,9 @@ def test_it_holds_the_chosen_lessons_unsolved_and_the_pinned_course(tmp_path):
     pin = (tmp_path / "requirements.txt").read_text("utf-8").splitlines()[-1]
     assert pin.startswith(f"./course/goldfish_course-{__version__}+")
     with zipfile.ZipFile(tmp_path / pin) as wheel:
-        inside = [name for name in wheel.namelist() if "/notebooks/" in name]
+        below = {name.split("/")[3] for name in wheel.namelist() if "/notebooks/" in name}
+        assert below == {*LESSONS, "goldfish.json", "llm.py", "judges"}
         assert "classroom/grading/templates/class.html" in wheel.namelist()
-    assert sorted(name.split("/")[-1] for name in inside) == [*LESSONS, "goldfish.json", "llm.py"]
     for name in ("README.md", ".github/workflows/check.yml"):
         assert " ".join(LESSONS) in (tmp_path / name).read_text("utf-8")
 

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 from types import SimpleNamespace
 
 import psutil
@@ -59,6 +60,7 @@ def course(monkeypatch, tmp_path):
     write_notebook(folder / "03_turn.ipynb", "def turn():\n    ...", "check('café')")
     write_notebook(folder / "solutions" / "03_turn.ipynb", "the answer")
     (folder / "llm.py").write_text("from goldfish import connect\n", encoding="utf-8")
+    shutil.copy(paths.NOTEBOOKS / "goldfish.json", folder)
     monkeypatch.setattr(paths, "NOTEBOOKS", folder)
     return folder
 

@@ -13,7 +13,6 @@ from classroom.grading.notebook_file import read_notebook
 from classroom.grading.supervisor import run_jobs
 from goldfish.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, IMPORT, RIGHT, grade, notebook, write_files
-from tests.lessons import LESSONS
 
 LEARNERS = 48
 KERNEL_HABITS = [

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from goldfish.errors import InvalidMessages
-from goldfish.providers.unsent import tell_of_unsent
+from goldfish.providers.unsent import has_only_usual_keys, tell_of_unsent
 from goldfish.shape import Message, Messages, data_as_a_key
 
 _PLAIN_KEYS = {"role", "content", "tool_calls"}
@@ -61,6 +61,8 @@ def _tidy_message(message: Any, index: int, takes_images: bool) -> Message:
     calls = _listed(copy.get("tool_calls"))
     if calls or copy["role"] == "assistant":
         copy["tool_calls"] = [_filled(c, {"id": "", "name": "", "arguments": {}}) for c in calls]
+    if has_only_usual_keys(copy):
+        return copy
     tell_of_unsent(copy, index, takes_images=takes_images)
     if takes_images:
         _restore_images(copy, message)

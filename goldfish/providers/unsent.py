@@ -18,6 +18,16 @@ _CALL_KEYS = {"id", "name", "arguments", "opaque", "invalid_arguments", "type"}
 _RESULT_KEYS = {"id", "content", "is_error", "opaque", "name"}  # a name is taken from the call
 
 
+def has_only_usual_keys(message: Message) -> bool:
+    """Whether every format sends the whole of this tidied message. Nearly all are so."""
+    role = message["role"]
+    if not isinstance(role, str) or not _KEYS_BY_ROLE.get(role, set()).issuperset(message):
+        return False
+    if role == "tool_results":
+        return all(map(_RESULT_KEYS.issuperset, message["results"]))
+    return all(map(_CALL_KEYS.issuperset, message.get("tool_calls") or ()))
+
+
 def tell_of_unsent(message: Message, index: int, *, takes_images: bool) -> None:
     """Refuse a tidied message with media that cannot be sent, and warn of its other lost keys."""
     role, images = str(message["role"]), {"images"} if takes_images else set()

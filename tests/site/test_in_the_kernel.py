@@ -116,3 +116,11 @@ def test_a_real_ollama_answers_only_when_it_is_named(run, live_ollama):
     reply = run(f"live = connect('ollama:{live_ollama.model}')\nprint(live.send({HELLO}).text)")
     expect(reply).to_contain_text("Paris")
     assert "No recording" not in reply.inner_text()
+
+
+def test_a_file_is_read_in_its_own_encoding(run):
+    code = """from pathlib import Path
+from goldfish import lint
+Path("list.json").write_text('[{"role": "élève", "content": "Hi"}]', "cp1252")
+print("Read as", "élève" in lint(Path("list.json")).findings[0].message)"""
+    expect(run(code)).to_contain_text("Read as True")

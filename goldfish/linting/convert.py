@@ -58,7 +58,10 @@ def convert(fields: object, form: str | None) -> Messages:
     messages = _system_prompt(request, form)
     for group in _groups(entries):
         for message in _messages(group):
-            keep_opaque(form, message, [wire[entry.index] for entry in group])
+            sources = [wire[entry.index] for entry in group]
+            keep_opaque(form, message, sources)
+            if form == "ollama":
+                _keep_images(message, sources)
             messages.append(message)
     if form == "anthropic":
         sign_thinking(messages, request.get("tools") or [])
@@ -80,11 +83,12 @@ def _check_it_fits(entry: Entry) -> None:
     if entry.holds == "function_call_output":
         reason = "It answers a call that is not in this list. Convert the whole history instead."
         raise _refusal(entry.index, reason)
-    if entry.holds:
+    is_ollamas_picture = entry.form == "ollama" and entry.holds == "image"
+    if entry.holds and not is_ollamas_picture:
         raise _refusal(
             entry.index,
             f"It holds {quoted(entry.holds)}, and the course's shape has room only for text, "
-            "function calls and their results. Put text in its place, or leave it out.",
+            "function calls, their results and Ollama's images. Put text in its place, or leave it out.",
         )
     if entry.role == SYSTEM and entry.index and entry.form in SYSTEM_APART:
         reason = "It is a later system message, which to_provider would move to the start."
@@ -156,6 +160,14 @@ def _messages(group: list[Entry]) -> Iterator[Message]:
         for call in entry.calls
     ]
     yield {"role": role, "content": text, **({"tool_calls": calls} if calls else {})}
+
+
+def _keep_images(message: Message, sources: list[Raw]) -> None:
+    """Ollama's pictures have a key in the shape. It has a message of its own for each result."""
+    holders = message["results"] if message["role"] == RESULTS else [message] * len(sources)
+    for holder, raw in zip(holders, sources, strict=True):
+        if images := raw.get("images"):
+            holder.setdefault("images", []).extend(images if type(images) is list else [images])
 
 
 def _result(result: StoredResult, entry: Entry) -> Message:

@@ -208,7 +208,6 @@ def test_a_picture_in_the_system_prompt_is_not_made_into_text():
         ([QUESTION, {"role": "assistant", "content": SEARCH}], 1, "server_tool_use"),
         (anthropic_loop(content=[PICTURE]), 2, "image"),
         (gemini_loop({"inlineData": {"data": "AA=="}}), 2, "inlineData"),
-        ([QUESTION | {"images": ["AA=="]}], 0, "image"),
         ([QUESTION, {"type": "web_search_call", "id": "ws_1"}], 1, "web_search_call"),
         (openai_loop(openai_call())[::2], 1, "never stored"),
         ([QUESTION, {"role": "assistant", "content": [CALLED_BY_CODE]}], 1, "caller"),

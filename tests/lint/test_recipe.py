@@ -175,3 +175,14 @@ def test_an_edited_text_goes_as_it_now_is(provider, wire, edit):
     sent = json.dumps(to_provider(messages, provider))
     assert "Order" not in sent and "boxes" not in sent
     assert sent.count(edit) == sum("content" in message for message in messages)
+
+
+def test_ollamas_pictures_stay_with_their_messages():
+    picture = {"images": ["iVBORw0KGgo="]}
+    call = {"id": "c", "function": {"name": "f", "arguments": {}}}
+    result = {"role": "tool", "content": "A chart.", "tool_name": "f", "tool_call_id": "c"}
+    reply = {"role": "assistant", "content": "", "tool_calls": [call]}
+    request = {"model": "any", "messages": [QUESTION | picture, reply, result | picture]}
+    assert run_recipe(request, "ollama") == request
+    with pytest.raises(InvalidMessages, match=r"messages\[0\].*images"):
+        to_provider(from_provider(request), "anthropic")

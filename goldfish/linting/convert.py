@@ -88,7 +88,8 @@ def _check_it_fits(entry: Entry) -> None:
         raise _refusal(
             entry.index,
             f"It holds {quoted(entry.holds)}, and the course's shape has room only for text, "
-            "function calls, their results and Ollama's images. Put text in its place, or leave it out.",
+            "function calls, their results and Ollama's images. Put text in its place, or "
+            "leave it out.",
         )
     if entry.role == SYSTEM and entry.index and entry.form in SYSTEM_APART:
         reason = "It is a later system message, which to_provider would move to the start."

@@ -41,7 +41,8 @@ def connect(
     if provider in ("", "ollama", "recorded"):
         options = OllamaOptions(timeout, num_ctx, overflow == "drop", think)
         if provider == "recorded":
-            return _recorded(options, name=model_name)
+            # Code that names the recordings wants them, even where a live model is there.
+            return _recorded(options, name=model_name, advises=model is None)
         return _on_ollama(model_name, options, or_recorded=not provider)
     if browser.IN_BROWSER:
         raise SetupError(browser.NO_CLOUD)
@@ -85,15 +86,17 @@ def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
         # Having no Ollama is the ordinary case. A server that is there but unfit needs its reason.
         ordinary = getattr(error, "code", "") in ("not-installed", "not-running")
         named_a_host = bool(os.environ.get("OLLAMA_HOST"))
-        return _recorded(options, go_live() if ordinary and not named_a_host else str(error))
+        note = go_live() if ordinary and not named_a_host else str(error)
+        return _recorded(options, note, advises=True)
     adapter = OllamaAdapter(url, model, server.http_transport(url), options, is_live=True)
     return LLM(adapter, f"ollama:{model}", "live")
 
 
-def _recorded(options: OllamaOptions, note: str = "", name: str = "") -> LLM:
+def _recorded(options: OllamaOptions, note: str = "", name: str = "", advises: bool = False) -> LLM:
     from goldfish.recorded.transport import recordings
 
     model, transport = recordings(name)
+    transport.advises = advises
     return LLM(OllamaAdapter(_RECORDED_URL, model, transport, options), model, "recorded", note)
 
 

@@ -1,11 +1,10 @@
-"""Rank texts by the words that they share with a question. No meaning is involved."""
+"""Find the words that texts share with a question. No meaning is involved."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 
 from goldfish.common_words import ENGLISH, IRREGULAR, LANGUAGES, NAMING, VAGUE
@@ -41,16 +40,12 @@ def _stem(word: str) -> str:
 
 
 class Language(NamedTuple):
-    asking: frozenset[str]
     filler: frozenset[str]
     is_english: bool
 
 
-_LANGUAGES = [
-    Language(frozenset(words(c.asking)), frozenset(words(" ".join(c))), c is ENGLISH)
-    for c in LANGUAGES
-]
-_UNKNOWN = Language(frozenset(), frozenset(), False)
+_LANGUAGES = [Language(frozenset(words(common)), common is ENGLISH) for common in LANGUAGES]
+_UNKNOWN = Language(frozenset(), False)
 _NAMING = set(words(NAMING))
 _VAGUE = {_stem(word) for word in words(f"{VAGUE} {NAMING}")}
 _OTHER_FORMS = {
@@ -125,45 +120,6 @@ def _having(word: str, folded: Sequence[str], language: Language) -> Iterator[in
                 yield position
                 break
             at = text.find(start, at + 1)
-
-
-class Match(NamedTuple):
-    position: int
-    shared: frozenset[str]  # the question's words that the text has, in some form
-    closeness: tuple[int, bool]  # pairs of neighbouring words in common; whether it introduces
-
-
-def rank(question: str, texts: Sequence[str]) -> list[Match]:
-    """The texts that bear on `question`, best first. Of two as good, the later comes first."""
-    asked, subject = words(question), subject_words(question)
-    language, phrases = language_of(asked), set(pairwise(asked))
-    telling = {word for word in subject if not is_vague(word)}
-    # Where the filler is not known it is among the subject words, so more of them must be shared.
-    share = 3 if len(language.filler.intersection(asked)) > 1 else 2
-    needed = min(len(telling) / share, 2)
-    # A vague word will do where it ends a phrase: "which food do I like", "my name again, pal".
-    complete = {
-        (before, word)
-        for before, word, after in zip(asked, asked[1:], [*asked[2:], ""], strict=False)
-        if before in ("i", "my") and word in subject and after not in subject
-    }
-    matches = []
-    for position, text in enumerate(texts):
-        said, introduces = words(text), bool(_INTRODUCTION.search(text))
-        offered = set(said) - language.filler | ({"name"} if introduces else set())
-        shared = frozenset(a for a in subject if any(_alike(a, b, language) for b in offered))
-        common = phrases.intersection(pairwise(said))
-        owns = any(a == "my" and not is_vague(b) for a, b in pairwise(said))
-        # "My boss's name" is not "my name".
-        of_another = owns and "my" in asked and not (telling or introduces)
-        enough = len(shared & telling) >= needed and not of_another
-        if shared and (enough or common & complete):
-            matches.append(Match(position, shared, (len(common), introduces)))
-    return sorted(
-        matches,
-        key=lambda m: (len(m.shared & telling), len(m.shared), m.closeness, m.position),
-        reverse=True,
-    )
 
 
 def _alike(one: str, other: str, language: Language) -> bool:

@@ -7,7 +7,6 @@ from typing import Any
 
 from goldfish.errors import SetupError
 from goldfish.providers.base import Json
-from goldfish.recorded.going_live import go_live
 from goldfish.recorded.stand_in import NOTICE, answer
 from goldfish.reply import STAND_IN_MARK, Reply, Usage
 from goldfish.shape import Message
@@ -18,7 +17,7 @@ PATHS = (COMPLETIONS, RESPONSES, MESSAGES)
 
 
 def respond(path: str, body: Json) -> Json:
-    """The stand-in's answer, which quotes the list under the indexes that it was sent with."""
+    """Give the stand-in's answer, in the format of that endpoint."""
     sent = body.get("input" if path == RESPONSES else "messages")
     if isinstance(sent, str) and path == RESPONSES:
         sent = [{"role": "user", "content": sent}]
@@ -26,7 +25,7 @@ def respond(path: str, body: Json) -> Json:
         raise SetupError(f"{STAND_IN_MARK} What was sent is not a list of messages, each a dict.")
     texts = [(index, text) for index, item in enumerate(sent) for text in _texts_in(item)]
     notice = f"{NOTICE} It calls no tool." if body.get("tools") else NOTICE
-    text = f"{answer(texts, notice, 'The list', math.inf)}\n{go_live()}"
+    text = answer(texts, notice, math.inf)
     usage = Usage(count_tokens([message for _, message in texts]), text_tokens(text))
     return as_response(path, Reply(text, usage=usage))
 

@@ -5,7 +5,12 @@ which started before the model came still learns of it.
 """
 
 import os
-from contextlib import suppress
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from html import escape
 from pathlib import Path
 from typing import Literal
 
@@ -15,8 +20,12 @@ from goldfish.paths import command
 
 NEWS_VARIABLE = "GOLDFISH_MODEL_NEWS"
 
+_advice_given: set[str] = set()
+_teller: ContextVar[Callable[[str], object] | None] = ContextVar("teller", default=None)
+
 
 def go_live() -> str:
+    """Say how this learner can get a live model, from where they are now."""
     if browser.IN_BROWSER:
         return browser.GO_LIVE
     if os.environ.get("GOLDFISH_MODEL", "").strip() == "recorded":
@@ -30,7 +39,51 @@ def go_live() -> str:
                 "The model's download failed: see the terminal. "
                 f"Stop the course, and `{command('lab --live')}` tries again."
             )
-    return on_its_way() or f"For a live model, start the course with `{command('lab --live')}`."
+    if is_inside_the_lab():
+        return on_its_way() or (
+            "For a live model, choose File > Shut Down, then add --live to the command that "
+            f"opened the lessons: `{command('lab --live')}`."
+        )
+    return f"For a live model, start the course with `{command('lab --live')}`."
+
+
+def is_inside_the_lab() -> bool:
+    """Whether `lab` started this program, as it does each kernel and terminal of JupyterLab."""
+    return NEWS_VARIABLE in os.environ
+
+
+def advise_once() -> None:
+    """Show `go_live()` beside a reply of the stand-in, unless this program has shown it before.
+
+    In the reply itself, it would be kept in the learner's list and resent with every call.
+    """
+    advice = go_live()
+    gist = re.sub(r"\d+%", "", advice)  # a download that has got further is no news
+    if gist not in _advice_given:
+        _advice_given.add(gist)
+        (_teller.get() or _show)(advice)
+
+
+@contextmanager
+def advice_collected() -> Iterator[list[str]]:
+    """Gather the advice in place of showing it, for a widget, which has no cell to show it in."""
+    collected: list[str] = []
+    before = _teller.set(collected.append)
+    try:
+        yield collected
+    finally:
+        _teller.reset(before)
+
+
+def _show(advice: str) -> None:
+    ipython = sys.modules.get("IPython")
+    if ipython and ipython.get_ipython():
+        from IPython.display import display
+
+        html = f'<div style="font-style:italic;opacity:0.75">{escape(advice)}</div>'
+        display({"text/plain": advice, "text/html": html}, raw=True)
+    else:
+        print(advice, file=sys.stderr)  # a program's own output stays its own
 
 
 def on_its_way() -> str:

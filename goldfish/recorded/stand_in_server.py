@@ -8,8 +8,6 @@ from goldfish.errors import ContextOverflow, InvalidMessages
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import RENDER_ONLY, STAND_IN_FLAG
 from goldfish.recorded.file import ENDPOINT
-from goldfish.recorded.going_live import go_live
-from goldfish.recorded.sentences import SUMMARY_LEAD
 from goldfish.recorded.stand_in import NOTICE, answer
 from goldfish.reply import STAND_IN_MARK
 from goldfish.shape import Message, Messages
@@ -51,11 +49,9 @@ def respond(body: Json) -> list[Json]:
         return [{"_debug_info": {"rendered_template": prompt}}]
     room = math.inf if body.get("shift", True) else window - tokens
     cap = min(_limit(options.get("num_predict")), room)
-    scope = "The list" if len(kept) == len(sent) else "What fits in the window"
-    text = answer(kept, notice, scope, cap)
-    advised = f"{text}\n{go_live()}"
-    if SUMMARY_LEAD not in text and text_tokens(advised) <= cap:  # a summary is there to be small
-        text = advised
+    if dropped := len({index for index, _ in _indexed(sent)} - {index for index, _ in kept}):
+        notice += f" The window had no room for {dropped:,} of the messages."
+    text = answer(kept, notice, cap)
     return _chunks(text, cap, tokens, body.get("stream", True))
 
 

@@ -28,7 +28,7 @@ from goldfish.recorded.file import (
     recordings_path,
     request_key,
 )
-from goldfish.recorded.going_live import go_live
+from goldfish.recorded.going_live import advise_once, go_live
 from goldfish.recorded.stand_in_server import refuse_media, respond
 
 UNRECORDED_VARIABLE = "GOLDFISH_UNRECORDED"  # a file, to get a line for each list with no recording
@@ -53,6 +53,7 @@ class Replay(httpx.BaseTransport):
 
     def __init__(self, *paths: Path) -> None:
         self.paths = paths
+        self.advises = False  # whether to say, beside a reply of the stand-in, how to go live
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
         if request.url.path not in (CHAT_PATH, *compatible.PATHS):
@@ -80,6 +81,8 @@ class Replay(httpx.BaseTransport):
         if report := os.environ.get(UNRECORDED_VARIABLE):
             with open(report, "a", encoding="utf-8") as file:
                 print(repr(_last_words(body)), file=file)
+        if self.advises:
+            advise_once()
         if ENDPOINT in body:
             return {"status": 200, "response": [compatible.respond(body[ENDPOINT], body)]}
         return {"status": 200, "response": respond(body)}

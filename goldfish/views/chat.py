@@ -9,6 +9,7 @@ import ipywidgets
 from goldfish.browser import IN_BROWSER
 from goldfish.client import LLM
 from goldfish.errors import GoldfishError
+from goldfish.recorded.going_live import advice_collected
 from goldfish.reply import Usage
 from goldfish.shape import Messages, snapshot
 from goldfish.views.charts import curves_chart, live_image, mark_estimates
@@ -99,7 +100,8 @@ class Chat(Interactive):
     def _run(self, question: str, stopped: threading.Event) -> None:
         outcome: Turn | BaseException
         try:
-            with waiting(""):  # the status line says so already
+            # The status line says that we wait, and gives any advice.
+            with waiting(""), advice_collected() as advice:
                 outcome = take_turn(
                     self._llm, self._policy, self.messages, question, self._tools, stopped
                 )
@@ -109,7 +111,7 @@ class Chat(Interactive):
             if stopped.is_set():
                 return
             if isinstance(outcome, Turn):
-                self._accept(question, outcome)
+                self._accept(question, outcome, advice)
             elif isinstance(outcome, KeyboardInterrupt):
                 self._stop()
             else:
@@ -125,7 +127,7 @@ class Chat(Interactive):
         html = f"<strong>✗ No reply.</strong> {text_html(reason)}<div>The list is as it was.</div>"
         self._set_status(panel(html, "bad"), working=False)
 
-    def _accept(self, question: str, turn: Turn) -> None:
+    def _accept(self, question: str, turn: Turn, advice: list[str]) -> None:
         self.messages = turn.whole if self._keep_all or turn.has_searched else turn.edited
         self._shown = turn.edited
         self._usages.append(turn.reply.usage)
@@ -137,7 +139,8 @@ class Chat(Interactive):
         reply = lines(turn.reply.text)
         html = f"<strong>The reply</strong> &nbsp;{muted(str(turn.reply.usage))}{warning}"
         if turn.reply.stand_in:
-            self._set_status(panel(html + stand_in(reply)), working=False)
+            html += stand_in(reply) + "".join(map(muted, advice))
+            self._set_status(panel(html), working=False)
         else:
             self._set_status(panel(f"{html}<div>{reply}</div>", "good"), working=False)
 

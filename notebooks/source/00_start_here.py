@@ -29,8 +29,8 @@ print(llm)
 # - **Recordings** are replies that a real, small model gave to the exact words in these lessons.
 #   They are instant and need no download.
 # - **The stand-in** answers in their place when you send other words. It is plain code, not a
-#   model, and can only quote what you sent. Its replies begin `[No recording]`, and their numbers
-#   are marked as estimates.
+#   model, and understands nothing. It quotes what you sent, to show what a model could have known.
+#   Its replies begin `[No recording]`, and their numbers are marked as estimates.
 #
 # Now send something. Run the next cell as it is. Then change the words that it sends, run it
 # again, and see who answers.
@@ -43,11 +43,12 @@ print(reply.text)
 # If you see a reply, your set-up works. If you see an error, its last lines say what to do, and
 # `./run doctor` in a terminal says more.
 #
-# You can finish the whole course without a live model, but it is more fun with one. The first
-# `./run lab` offers to download one, of about 2 GB, while you work. When a `[No recording]` reply
-# says that it is ready, run `llm = connect()` again. If you said no, stop JupyterLab and start it
-# with `./run lab --live`. To choose a model, name it: `connect("ollama:gemma4")`. That one needs
-# your own Ollama, newer than the course's.
+# You can finish the whole course without a live model, but it is more fun with one. When you first
+# opened the course, it offered to download one, of about 2 GB, while you work. If you said yes, a
+# note beside the stand-in's reply tells you when it is ready. Then run `llm = connect()` again. If
+# you said no, there is nothing more to do, and that note says how to change your mind. To choose a
+# model, name it: `connect("ollama:gemma4")`. That one needs your own Ollama, newer than the
+# course's.
 #
 # ## How the exercises work
 #

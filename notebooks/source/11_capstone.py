@@ -358,8 +358,8 @@ facts_table(beside)
 # something about yourself, in any words. Chat until the curve drops, and then ask about it.
 # Whatever it answers, the list will show you why.
 #
-# You need no model for this. Without one, the stand-in answers by quoting the list, and its
-# summaries quote what you have stated. So it remembers just what your policy keeps.
+# You need no model for this. Without one, the stand-in answers by quoting what you said in the
+# list, and a summary is made of such quotations too. So it can quote only what your policy keeps.
 #
 # The chat calls a policy with the list alone, so `my_policy` fills in your other two arguments.
 

@@ -814,10 +814,10 @@ else:
     print(f"{path} is saved. To run it, you need a live model on Ollama.")
 
 # %% [markdown]
-# The program knows nothing of our recordings. If you have no live model yet, start the course with
-# `./run lab --live`, and run this lesson again: the cell then prints a command. Choose
-# **File → New → Terminal**, and paste it there. On another computer, the program needs only Ollama,
-# a model and `pip install ollama`.
+# The program knows nothing of our recordings, so it needs a live model. If you have none yet,
+# choose **File → Shut Down**, and open the lessons with `--live` added: `./run lab --live`. With
+# one, the cell prints a command. Choose **File → New → Terminal**, and paste it there. On another
+# computer, the program needs only Ollama, a model and `pip install ollama`.
 #
 # The file is yours. Open it, change the system prompt, and give it a tool of your own.
 #

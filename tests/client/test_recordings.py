@@ -77,7 +77,6 @@ def test_a_missing_recording_says_so_and_fails_our_own_tests(monkeypatch):
     monkeypatch.delenv("GOLDFISH_REQUIRE_RECORDINGS")
     reply = connect().send(messages)
     assert reply.text.startswith("[No recording]")
-    assert "lab --live" in reply.text
     assert reply.usage.estimated
 
 

@@ -93,7 +93,7 @@ def test_the_stand_in_quotes_a_list_that_has_no_recording(path, monkeypatch):
     ][PATHS.index(path)]
     said = ask(connect(), path, [user("How is Lima?"), {"role": "assistant"}, result])
     assert said.startswith("[No recording]")
-    assert "messages[2] says: “Lima has fog.”" in said
+    assert "A tool returned:\n“Lima has fog.”" in said
 
 
 @each_path

@@ -1,4 +1,5 @@
 import json
+import re
 
 import ollama
 import pytest
@@ -9,7 +10,8 @@ from goldfish import connect, count_tokens, ollama_settings, summarise
 from goldfish.errors import ContextOverflow
 from goldfish.history import transcript
 from goldfish.passages import QUOTE_MARK
-from goldfish.recorded.going_live import go_live
+from goldfish.providers.ollama import advice
+from goldfish.recorded import going_live
 from goldfish.tokens import text_tokens
 
 
@@ -49,84 +51,82 @@ LOOKED_UP = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("fact", "question"),
-    [
-        ("Hi, my name is Sam.", "What is my name?"),
-        ("hey im Tariq", "whats my name"),
-        ("My name's Bart.", "Quick question, what was my name again?"),
-        ("MY NAME IS ZOË", "what’s my name"),
-        ("My favourite colour is mauve", "What's my favorite color?"),
-        ("I studied geology.", "What did I study?"),
-        ("I'm allergic to sesame.", "Do I have any allergies?"),
-        ("I have a cat. She is called Pickle.", "What is my cat's name?"),
-        ("Dr. Okafor is my dentist.", "Who is my dentist?"),
-        ("When I was young I lived in Cork.", "Where did I live?"),
-        ("My son is 7.", "How old is my son?"),
-        ("I'm from Brazil.", "Where am I from?"),
-        ("I like teal.", "Which colour do I like?"),
-        ("Mi nombre es Rosa.", "¿Cómo me llamo?"),
-        ("Me llamo Íñigo.", "¿Cómo me llamo?"),
-        ("Ma couleur préférée est le vert.", "quelle est ma couleur preferee"),
-        ("Ich heiße Jürgen.", "Wie heisse ich?"),
-        ("मेरा नाम राहुल है।", "मेरा नाम क्या है?"),
-        ("Jina langu ni Amina.", "Jina langu ni nani?"),
-    ],
-)
-def test_it_remembers_and_forgets_as_the_list_does(fact, question):
-    assert f"messages[2] says: “{fact}”" in last_reply("Good morning.", fact, question)
-    assert "holds nothing" in last_reply(question)
+def quotations(reply):
+    return re.findall("^“(.*)”$", reply, re.M)
+
+
+THINGS = "hat map saw pen mug rug lamp fork drum kettle sock boot vase clock torch rope"
+CHATTER = [f"Is a walk of {miles} miles too far for one afternoon?" for miles in range(12)]
+FACTS = [
+    ("I am Sam.", "Who am I?"),
+    ("I love purple", "What is my favourite colour?"),
+    ("I work as a nurse.", "what do i do for a living"),
+    ("I have a cat. She is called Pickle.", "What is my pet's name?"),
+    ("Dr. Okafor is my dentist.", "Who looks after my teeth?"),
+    ("Me llamo Íñigo.", "¿Quién soy?"),
+    ("मेरा नाम राहुल है।", "मेरा नाम क्या है?"),
+    ("我叫小明。", "我是谁？"),
+]
+
+
+@pytest.mark.parametrize(("fact", "question"), FACTS)
+def test_of_a_short_list_it_quotes_all_that_the_user_said(fact, question):
+    reply = last_reply("Good morning.", fact, question)
+    assert quotations(reply) == ["Good morning.", fact, question]
+    assert "came before" not in reply and "more" not in reply
+    assert fact in last_reply(f"{fact} {question}")
+
+
+@pytest.mark.parametrize(("fact", "question"), FACTS)
+def test_of_a_long_list_it_quotes_some_and_counts_the_rest(fact, question):
+    reply = last_reply(fact, *CHATTER, question)
+    assert fact in quotations(reply)
+    assert reply.endswith(f"said {14 - len(quotations(reply))} more, not quoted here.")
+
+
+def test_in_a_long_list_shared_words_decide():
+    facts = [f"My {thing} is in Box {n}." for n, thing in enumerate(THINGS.split())]
+    assert "My kettle is in Box 9." in last_reply(*facts, "Where are the kettles?")
+
+
+def test_of_a_lone_question_it_says_that_nothing_came_before():
+    assert "No message came before" in last_reply("Who am I?")
+    assert "Only the system prompt came" in last_reply(said("Be brief.", "system"), "Who am I?")
+    assert "came before" not in last_reply(said("Hello, Sam.", "assistant"), "Who am I?")
 
 
 @pytest.mark.parametrize(
-    "steps",
+    ("steps", "quoted"),
     [
-        ("My favourite colour is mauve.", "What is my favourite film?"),
-        ("My name is Sam.", "What is my dog's name?"),
-        ("I am in the garden with my tea.", "Where is the key to my car?"),
-        ("I keep bees.", "Did I mention my dog in our conversation?"),
-        ("I like pizza.", "What is the weather like?"),
-        ("My boss is called Henrik.", "What is my name?"),
-        ("Mein Hund ist braun.", "Was ist mein Beruf?"),
-        ("what is my name", "Tell me my name.", "What is my name?"),
-        ("Hello.", "Is the list plain code, or a live model?"),
-        (said("My name?"), said("I don't know your name.", "assistant"), "What is my name?"),
+        ([said("We open at 9.", "system"), "When do you open"], "prompt says:\n“We open at 9.”"),
+        ([said("Name a boat."), said("Foam", "assistant"), "Which?"], "assistant said:\n“Foam”"),
+        ([*LOOKED_UP, said("Done.", "assistant"), "Any snow?"], "tool returned:\n“snow”"),
     ],
 )
-def test_filler_questions_and_its_own_words_are_not_facts(steps):
-    assert "holds nothing" in last_reply(*steps)
+def test_each_quotation_stands_under_its_speaker(steps, quoted):
+    assert quoted in last_reply(*steps)
 
 
-@pytest.mark.parametrize(
-    ("steps", "quotes"),
-    [
-        (["My name is Ana, what is my name?"], [(0, "My name is Ana")]),
-        (["Can you remember that my dog is Rex?", "Who is my dog?"], [(0, "my dog is Rex")]),
-        (["I'm Ros.", "The boat is called Heron.", "What is my name?"], [(0, "I'm Ros.")]),
-        (["My name is Al.", "I'm Irish.", "What is my name?"], [(0, "My name is Al.")]),
-        (["my pin is 4471 what is my pin"], [(0, "my pin is 4471")]),
-        ([said("Be brief. We open at 9.", "system"), "When do you open"], [(0, "We open at 9.")]),
-        ([*LOOKED_UP, said("Done.", "assistant"), "And the weather in Oslo?"], [(2, "snow")]),
-        ([*LOOKED_UP, said("It is May.", "assistant"), "I ski.", "Do I ski?"], [(4, "I ski.")]),
-        ([said("Name a boat."), said("Foam", "assistant"), "Which boat?"], [(1, "Foam")]),
-        (["My name is Al.", "My dog's name is Rex.", "What is my name?"], [(0, "My name is Al.")]),
-        (["I live in Hull.", "I live in York.", "Where do I live?"], [(2, "I live in York.")]),
-        (
-            ["My locker is 12.", "Sorry, I meant 21.", "Which locker?"],
-            [(0, "My locker is 12."), (2, "Sorry, I meant 21.")],
-        ),
-    ],
-)
-def test_it_quotes_the_right_message(steps, quotes):
-    assert last_reply(*steps).splitlines()[1:-1] == [
-        f"messages[{index}] says: “{text}”" for index, text in quotes
-    ]
-
-
-def test_its_own_quotation_counts_only_once_the_original_is_gone():
+def test_its_own_replies_are_not_what_the_user_said():
     messages = talk("My name is Sam.", "What is my name?")
-    assert "messages[1] says: “My name is Sam.”" in last_reply(*messages[2:], "My name?")
     assert "Sam" not in last_reply(said("My name is Marco."), *messages[1:], "My name?")
+
+
+def test_the_advice_is_given_once_and_beside_the_reply(monkeypatch, capsys):
+    monkeypatch.setattr(going_live, "_advice_given", set())
+    connect("recorded").send([said("Hello there.")])
+    assert capsys.readouterr() == ("", "")
+    messages = talk("One.", "Two.", "Three.")
+    assert capsys.readouterr() == ("", f"{going_live.go_live()}\n")
+    assert "live" not in str(messages)
+
+
+def test_inside_the_lab_nobody_is_told_only_to_start_it(monkeypatch, tmp_path):
+    monkeypatch.delenv("GOLDFISH_MODEL")
+    monkeypatch.setenv(going_live.NEWS_VARIABLE, str(tmp_path / "news"))
+    monkeypatch.setattr(advice, "ollama_programs", lambda: ["ollama"])
+    for sentence in (going_live.go_live(), str(advice.unreachable("http://127.0.0.1:1"))):
+        assert "Shut Down" in sentence and "lab --live`" in sentence and "lab`" not in sentence
 
 
 def test_replies_do_not_snowball():
@@ -143,7 +143,6 @@ def test_every_way_of_asking_gets_the_same_marked_reply():
     assert reply.text == "".join(pieces) == "".join(parts) == chat(model, messages).message.content
     assert min(len(pieces), len(parts)) > 10
     assert reply.text.startswith("[No recording] Plain code, not a model.")
-    assert reply.text.endswith(go_live())
     assert all(call.reply.stand_in and call.reply.usage.estimated for call in llm.log)
     assert reply.usage.input_tokens == count_tokens(messages)
 
@@ -172,7 +171,7 @@ def test_it_keeps_to_the_window():
     with pytest.raises(ContextOverflow, match="By an estimate"):
         connect(num_ctx=200).send(messages)
     dropped = connect(num_ctx=200, overflow="drop").send(messages)
-    assert "What fits in the window holds nothing" in dropped.text
+    assert "The window had no room for" in dropped.text and "Sam" not in dropped.text
     assert dropped.usage.input_tokens <= 200
     window = count_tokens(messages) + 10
     cut = connect(num_ctx=window).send(messages)
@@ -195,23 +194,23 @@ OLD = [
         [said("Summarise what the user sends.", "system"), said(transcript(OLD))],
         [said(f"Shorten this: {OLD}")],
         [said(f"{json.dumps(OLD)} Keep every name.")],
-        [*OLD, said("Summarise our talk. Keep every name.")],
-        [*OLD, said("can you give me a quick recap")],
-        [*OLD, said("What do you know about me?")],
-        [*OLD, said("Resume nuestra conversación.")],
     ],
 )
-def test_a_summary_is_the_users_statements(request_):
-    assert connect().send(request_).text.splitlines()[1:] == ["“My name is Sam.”", "“I keep bees.”"]
+def test_of_a_transcript_it_quotes_the_user(request_):
+    assert quotations(connect().send(request_).text) == [
+        "My name is Sam.",
+        "Why is the sky blue?",
+        "I keep bees.",
+    ]
 
 
 @pytest.mark.parametrize("cap", [1, 10, 40, 60, None])
 def test_a_summary_is_bounded_and_obeys_a_cap(cap):
     facts = [said(f"My friend number {number} lives abroad.") for number in range(300)]
-    reply = connect().send([*facts, said("Summarise.")], max_tokens=cap)
-    assert reply.usage.output_tokens <= (cap or 320)
-    assert text_tokens(reply.text) <= max(cap or 320, text_tokens("[No recording]"))
-    assert ("left out" in reply.text) == (reply.finish == "stop")
+    reply = connect().send([said(f"{transcript(facts)}\n\nSummarise.")], max_tokens=cap)
+    assert reply.usage.output_tokens <= (cap or 340)
+    assert text_tokens(reply.text) <= max(cap or 340, text_tokens("[No recording]"))
+    assert reply.text.endswith("not quoted here.") == (reply.finish == "stop")
 
 
 def test_thirty_turns_stay_near_a_budget_and_keep_the_name():
@@ -238,6 +237,16 @@ TEXTS = st.text() | st.lists(
 def test_any_list_gets_a_marked_reply(messages):
     reply = connect().send(messages, validate=False)
     assert reply.stand_in and reply.text.startswith("[No recording]")
+
+
+WORDS = st.sampled_from(["Sam", "I", "kayak.", "why?", "12", "“so”", "é", "\n", "x" * 170])
+
+
+@given(st.lists(st.lists(WORDS, min_size=1, max_size=12).map(" ".join), min_size=1, max_size=8))
+def test_every_quotation_is_in_the_list(texts):
+    texts = [f"Well {text}" for text in texts]
+    quoted = quotations(last_reply(*texts))
+    assert quoted and all(any(each in " ".join(text.split()) for text in texts) for each in quoted)
 
 
 def test_the_filler_after_a_quotation_is_no_answer():

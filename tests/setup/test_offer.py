@@ -223,13 +223,21 @@ def test_real_jupyterlab_is_open_during_the_download_and_its_kernel_hears_of_the
         reply = kernel.execute(code, user_expressions={"it": expression}, reply=True, timeout=120)
         return reply["content"]["user_expressions"]["it"]["data"]["text/plain"]
 
+    def shown_beside_a_reply():
+        code = "reply = llm.send([{'role': 'user', 'content': 'Do otters hold hands?'}])"
+        sent = []
+        kernel.execute_interactive(code, output_hook=sent.append, timeout=120)
+        return "".join(m["content"]["data"]["text/plain"] for m in sent if "data" in m["content"])
+
     kernel.start_channels()
     try:
-        own_words = "llm.send([{'role': 'user', 'content': 'Do otters hold hands?'}]).text"
-        assert "50% downloaded" in value(own_words)
+        assert value("llm.kind") == "'recorded'"
+        kernel.wait_for_ready(120)  # until the kernel's outputs reach us too
+        assert "50% downloaded" in shown_beside_a_reply()
+        assert shown_beside_a_reply() == ""
         held.set()
         terminal.expect_exact("llama3.2 is ready")
-        assert "run `llm = connect()` again" in value(own_words)
+        assert "run `llm = connect()` again" in shown_beside_a_reply()
         assert value("goldfish.connect().kind") == "'live'"
     finally:
         kernel.stop_channels()

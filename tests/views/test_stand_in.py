@@ -8,6 +8,7 @@ from checker.cells import cell_source
 from checker.exercises import all_exercises
 from goldfish import connect, summarise
 from goldfish.views import markup
+from goldfish.views.chat import chat_widget
 from goldfish.views.conversation import show, show_calls
 from tests.lessons import LESSONS, assemble
 from tests.views.samples import Page, assistant, user
@@ -34,6 +35,15 @@ def test_only_a_models_reply_looks_like_one(llm, name, recorded):
 def test_a_summary_is_marked_too(llm):
     talk = [user("My kayak is green."), assistant("Nice."), user("Well?")]
     assert MARK in show(summarise(llm, talk, keep_turns=1)[:1]).html
+
+
+def test_a_chat_gives_the_advice_once_and_keeps_it_out_of_the_list(llm, monkeypatch):
+    monkeypatch.setattr("goldfish.recorded.going_live._advice_given", set())
+    chat = chat_widget(llm, list)
+    chat.ask("My kayak is green.")
+    assert "For a live model" in chat.status.value
+    chat.ask("So is my paddle.")
+    assert "For a live model" not in chat.status.value + str(chat.messages)
 
 
 def test_the_capstones_chat_takes_thirty_turns_and_its_curve_drops(llm):

@@ -10,7 +10,7 @@ from goldfish import browser
 from goldfish.errors import SetupError
 from goldfish.paths import command
 from goldfish.providers.ollama.address import is_loopback
-from goldfish.recorded.going_live import on_its_way
+from goldfish.recorded.going_live import is_inside_the_lab, on_its_way
 
 DOWNLOAD_PAGE = "https://ollama.com/download"
 DEFAULT_MODEL = "llama3.2"
@@ -53,6 +53,9 @@ def unreachable(url: str) -> SetupError:
     program = next(iter(ollama_programs()), None)
     if not program:
         return not_installed()
+    if is_inside_the_lab():
+        cure = f"Choose File > Shut Down, and open the lessons with `{command('lab --live')}`."
+        return SetupError(f"Ollama is installed, but not running at {url}. {cure}", "not-running")
     # Started by hand, the course's Ollama would delete the models of a newer one.
     by_hand = "" if _is_the_courses(program) else f", or run `ollama serve` with your own {program}"
     return SetupError(

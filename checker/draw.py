@@ -1,4 +1,8 @@
-"""Fresh names, ids and conversations for each check, so that no answer can be memorised."""
+"""Fresh names, ids and conversations for each check, so that no answer can be memorised.
+
+What is drawn is awkward on purpose, and in the same way at every draw. So code that matches with
+`in` where it needs `==`, or takes a text for a pattern, fails always and not by luck.
+"""
 
 import random
 import string
@@ -6,7 +10,13 @@ from itertools import count
 
 from goldfish.shape import Messages
 
-NAMES = ("Amara", "Bruno", "Chen", "Dagny", "Emeka", "Farah", "Goran", "Hana", "Imani", "Jonas")
+NAME_FAMILIES = (
+    ("Ana", "Anan", "Anand"),
+    ("Dan", "Dani", "Daniel"),
+    ("Jo", "Jon", "Jonas"),
+    ("Sam", "Sami", "Samira"),
+)
+NAMES = tuple(name for family in NAME_FAMILIES for name in family)
 CITIES = ("Accra", "Bergen", "Cusco", "Dakar", "Hanoi", "Kyoto", "Lima", "Perth", "Quito", "Riga")
 THINGS = (
     "boats",
@@ -23,29 +33,40 @@ THINGS = (
 
 
 class Draw(random.Random):
-    """A source of chance. No text that it makes comes up twice in one check."""
+    """A source of chance. No question, answer, prompt or id comes up twice in one check."""
 
     def __init__(self, seed: int | None = None) -> None:
         super().__init__(seed)
         self._serial = count(self.randint(1, 40))
 
     def names(self, how_many: int) -> list[str]:
-        return self.sample(NAMES, how_many)
+        """Different names. Of the first three, each is the start of the next."""
+        families = self.sample(NAME_FAMILIES, len(NAME_FAMILIES))
+        return [name for family in families for name in family][:how_many]
 
     def cities(self, how_many: int) -> list[str]:
         return self.sample(CITIES, how_many)
 
     def call_id(self) -> str:
-        return "call_" + "".join(self.choices(string.ascii_lowercase + string.digits, k=8))
+        return f"call_{next(self._serial)}{''.join(self.choices(string.ascii_lowercase, k=2))}"
+
+    def call_ids(self, how_many: int) -> list[str]:
+        """Different ids, each the start of the next, as `call_1` is of `call_10`."""
+        stem = self.call_id()
+        return [f"{stem}{10**place}" for place in range(how_many)]
 
     def system_prompt(self) -> str:
         return f"Answer in at most {next(self._serial) + 10} words."
 
     def question(self) -> str:
-        return f"What is fact {next(self._serial)} about {self.choice(THINGS)}?"
+        return f"What's fact {next(self._serial)} about {self.choice(THINGS)}?"
 
     def answer(self) -> str:
-        return f"{self.choice(NAMES)} has counted {next(self._serial) + 1} {self.choice(THINGS)}."
+        return f"{self.choice(NAMES)} has {next(self._serial) + 1}+ {self.choice(THINGS)} (or so)."
+
+    def odd_text(self) -> str:
+        """Two lines, with what means something in a pattern, a template, JSON or SQL."""
+        return f'Is {{x}} "100%"  of C:\\new?\nIt\'s {next(self._serial)} [caf\u00e9].'
 
     def conversation(self, turns: int, *, system: bool = False) -> Messages:
         """Whole turns of plain text, each a question and its reply."""
@@ -54,3 +75,18 @@ class Draw(random.Random):
             messages.append({"role": "user", "content": self.question()})
             messages.append({"role": "assistant", "content": self.answer()})
         return messages
+
+    def odd_conversation(self) -> Messages:
+        """Three whole turns that are valid, and unlike any example.
+
+        They have an odd text, an empty one, one with space around it, one that is also a role,
+        two equal messages, and a message whose keys come in the other order.
+        """
+        return [
+            {"role": "user", "content": self.odd_text()},
+            {"role": "assistant", "content": ""},
+            {"role": "user", "content": " Go on. "},
+            {"content": "user", "role": "assistant"},
+            {"role": "user", "content": " Go on. "},
+            {"role": "assistant", "content": self.answer()},
+        ]

@@ -44,10 +44,26 @@ class _ScriptedAdapter:
         if isinstance(step, BaseException):
             raise step
         reply = Reply(step) if isinstance(step, str) else step
-        stored = {"role": "assistant", "content": reply.text, "tool_calls": reply.tool_calls}
-        return replace(reply, usage=Usage(count_tokens(request.messages), count_tokens([stored])))
+        return replace(reply, usage=_usage_of(reply, request))
 
     def stream(self, request: Request) -> Generator[str, None, Reply]:
         reply = self.send(request)
         yield from re.findall(r"\s*\S{1,3}|\s+", reply.text)  # pieces of words, as tokens are
         return reply
+
+
+def _usage_of(reply: Reply, request: Request) -> Usage:
+    """Count as a server would. A script may set the output, as for a reply cut by the window."""
+    stored = {
+        "role": "assistant",
+        "content": reply.text,
+        "tool_calls": reply.tool_calls,
+        "thinking": reply.thinking,
+    }
+    if reply.usage.output_tokens:
+        written = reply.usage.output_tokens
+    elif reply.finish == "length" and request.max_tokens:
+        written = request.max_tokens
+    else:
+        written = count_tokens([stored])
+    return Usage(count_tokens(request.messages), written)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from goldfish.text import shorten
+from goldfish.views.markup import View
 
 
 class Unattempted(BaseException):
@@ -17,6 +18,7 @@ class Wrong(BaseException):
     `code` names the mistake. `did`, `expected` and `leads_to` are sentences, with code in
     backticks. Where a list shows the mistake, `messages[index]` is the message at fault.
     `made` is a wrong message that the learner's code built, so that its line can be found.
+    `view` is shown with the failure, above any list.
     """
 
     def __init__(
@@ -29,6 +31,7 @@ class Wrong(BaseException):
         messages: object = None,
         index: int | None = None,
         made: object = None,
+        view: View | None = None,
     ) -> None:
         super().__init__(did)
         self.code = code
@@ -38,6 +41,7 @@ class Wrong(BaseException):
         self.messages = messages
         self.index = index
         self.made = made
+        self.view = view
 
 
 class Failure(BaseException):

@@ -104,6 +104,13 @@ def _solution_with(mistake: Mistake, exercise: Exercise) -> Any:
 
 
 def _picture(wrong: Wrong) -> View | None:
+    views = [view for view in (wrong.view, _list_at_fault(wrong)) if view is not None]
+    if not views:
+        return None
+    return View("".join(view.html for view in views), "\n".join(view.text for view in views))
+
+
+def _list_at_fault(wrong: Wrong) -> View | None:
     if isinstance(wrong.messages, list) and (size := len(wrong.messages)):
         note = "look here" if wrong.index in range(-size, size) else ""
         with suppress(Exception):

@@ -13,8 +13,8 @@ SYSTEM = "You are a helpful assistant. Answer in one sentence."
 def tool_turn(draw: Draw, calls: int = 1) -> Messages:
     """A question, a reply that calls tools, their results, and the answer."""
     asked = [
-        ToolCall(id=draw.call_id(), name="look_up", arguments={"city": city})
-        for city in draw.cities(calls)
+        ToolCall(id=call_id, name="look_up", arguments={"city": city})
+        for call_id, city in zip(draw.call_ids(calls), draw.cities(calls), strict=True)
     ]
     question, answer = draw.conversation(1)
     results = [{"id": call.id, "content": draw.answer()} for call in asked]

@@ -58,7 +58,7 @@ def _jumbled(values: list[str]) -> list[str]:
 
 def calls_to(draw: Draw, *requests: tuple[str, dict[str, Any]]) -> Calls:
     """A call for each (name, arguments)."""
-    ids = _jumbled([draw.call_id() for _ in requests])
+    ids = _jumbled(draw.call_ids(len(requests)))
     return [
         ToolCall(id=call_id, name=name, arguments=arguments)
         for call_id, (name, arguments) in zip(ids, requests, strict=True)

@@ -1,23 +1,24 @@
 """`goldfish grade`: run a class's notebooks on the recordings, and report on them."""
 
 import argparse
+import copy
 import os
 import signal
 from collections.abc import Callable
 from pathlib import Path
 
-from classroom.grading import gradescope
+from classroom.grading import console, gradescope
 from classroom.grading.batch import Graded, grade, grade_one
 from classroom.grading.limits import Limits
-from classroom.grading.reports import CLASS_PAGE, FEEDBACK, GRADES, UPLOAD
-from classroom.grading.roster import read_roster
+from classroom.grading.out_folder import Memory, OutFolder
+from classroom.grading.reports import UPLOAD
+from classroom.grading.roster import Roster, read_roster
 from classroom.grading.syllabus import Syllabus, figure, numbers, syllabus_for
+from classroom.grading.upload import Gradebook
 from classroom.lesson_choice import add_lesson_flags, built_course
-from goldfish import GoldfishError
+from goldfish import GoldfishError, paths
 from goldfish.files import write_atomically
-from goldfish.text import plural, printable, shorten
-
-MOST_REVIEWS_SHOWN = 30
+from goldfish.text import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +47,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--column", metavar="TITLE", help="the Canvas assignment to fill (default: a new column)")
     add(
+        "--replace",
+        action="store_true",
+        help=f"let {UPLOAD} replace the roster's marks, even those that --out did not write",
+    )
+    add(
         "--gradescope",
         action="store_true",
         help=f"write {gradescope.AUTOGRADER}; or, with one learner's DIR, {gradescope.RESULTS}",
@@ -68,9 +74,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--memory",
         type=_between(int, 256, 1_000_000),
         default=usual.memory_mb,
+        action=_SetMemory,
         metavar="MB",
-        help="the memory that one notebook may take (default: %(default)s)",
+        help=f"the memory that one notebook may take (default: {usual.memory_mb}, or "
+        f"{gradescope.MEMORY_MB} for Gradescope)",
     )
+    parser.set_defaults(gradescopes_memory=gradescope.MEMORY_MB)
+
+
+class _SetMemory(argparse.Action):
+    """--memory has two defaults, and a figure that is given replaces both."""
+
+    def __call__(
+        self, _parser: object, args: argparse.Namespace, value: object, _flag: object = None
+    ) -> None:
+        args.memory = args.gradescopes_memory = value
 
 
 def _cores() -> int:
@@ -88,15 +106,11 @@ def _between(kind: type[float], least: float, most: float) -> Callable[[str], fl
 
 
 def run(args: argparse.Namespace) -> int:
-    course, lessons = built_course(args.course, args.lessons)
-    syllabus = syllabus_for(lessons, ",".join(args.points), course)
-    if args.lessons is None:
-        syllabus = syllabus.by_default()
-    limits = Limits(args.timeout, args.memory)
+    limits = Limits(args.timeout, args.gradescopes_memory if args.gradescope else args.memory)
     # Being told to stop ends the submissions' processes, as Ctrl-C does.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        (_for_gradescope if args.gradescope else _grade_a_class)(args, syllabus, limits)
+        (_for_gradescope if args.gradescope else _grade_a_class)(args, limits)
     except OSError as error:
         raise GoldfishError(
             f"Cannot use {error.filename2 or error.filename or args.out}: {error.strerror}. Check "
@@ -108,37 +122,70 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _grade_a_class(args: argparse.Namespace, syllabus: Syllabus, limits: Limits) -> None:
+def _syllabus(args: argparse.Namespace) -> Syllabus:
+    course, lessons = built_course(args.course, args.lessons)
+    syllabus = syllabus_for(lessons, ",".join(args.points), course)
+    return syllabus.by_default() if args.lessons is None else syllabus
+
+
+def _fill_in_from(memory: Memory, args: argparse.Namespace, roster: Roster | None) -> list[str]:
+    """Give each flag that was left off its value in the last run. Returns those, as typed."""
+    if memory.total is None:
+        return []
+    recalled = []
+    course = Path(memory.course) if memory.course else paths.NOTEBOOKS
+    if args.course is None:
+        args.course = course
+        if memory.course:
+            recalled.append(f"--course {course}")
+    elif args.course.resolve() != course and course.exists():
+        return []  # another course has other lessons. One that is gone may only have been moved
+    if args.lessons is None and memory.lessons:
+        args.lessons = memory.lessons
+        recalled.append(f"--lessons {memory.lessons}")
+    if not args.points and memory.points:
+        args.points = [memory.points]
+        recalled.append(f"--points {memory.points}")
+    if args.column is None and memory.column and roster and roster.system == "Canvas":
+        args.column = memory.column
+        recalled.append(f'--column "{memory.column}"')
+    return recalled
+
+
+def _grade_a_class(args: argparse.Namespace, limits: Limits) -> None:
     if not args.source:
         raise GoldfishError("Name the folder or the zip that holds the submissions.")
     roster = read_roster(args.roster) if args.roster else None
-    out = args.out
-    graded = grade(
-        args.source,
-        out,
-        syllabus,
-        limits=limits,
-        workers=args.jobs,
-        roster=roster,
-        column=args.column,
-    )
-    _tell(graded, out)
-    if upload := graded.upload:
-        print(
-            f"Upload:   {out / UPLOAD} has {plural(upload.filled, 'mark')} out of {upload.out_of} "
-            f"in the {'new ' * upload.is_new}column {upload.title!r}. Where nothing could be "
-            "graded, no mark is entered."
+    out = OutFolder(args.out)
+    if recalled := _fill_in_from(out.memory, args, roster):
+        print(f"As in the last run into {args.out}: {' '.join(recalled)}", flush=True)
+    gradebook = Gradebook(roster, args.column, args.replace)
+    graded = grade(args.source, out, _syllabus(args), gradebook, limits, args.jobs)
+    before = copy.copy(out.memory)
+    _remember(out, graded, args)
+    console.tell(graded, out, before, roster)
+
+
+def _remember(out: OutFolder, graded: Graded, args: argparse.Namespace) -> None:
+    memory, counted = out.memory, graded.syllabus
+    folder = counted.origin.folder.resolve()
+    memory.course = None if folder == paths.NOTEBOOKS else str(folder)
+    was_a_blind_guess = args.lessons is None and not graded.tried
+    memory.lessons = None if was_a_blind_guess else numbers(counted.chosen)
+    memory.points = ",".join(args.points)
+    if graded.upload:  # a run with no gradebook says nothing about its column
+        memory.column = args.column
+    memory.total = counted.total
+    memory.scores = {row.learner: row.score for row in graded.summary.rows}
+    out.remember()
+
+
+def _for_gradescope(args: argparse.Namespace, limits: Limits) -> None:
+    if args.roster or args.column or args.replace:
+        raise GoldfishError(
+            "Gradescope keeps its own roster. Leave out --roster, --column and --replace."
         )
-    elif roster and roster.system:
-        print(f"No {UPLOAD} was written: the worksheet has no maximum grade to scale to.")
-    if not upload and (out / UPLOAD).exists():
-        print(f"{out / UPLOAD} is not from this run, and may hold other marks.")
-
-
-def _for_gradescope(args: argparse.Namespace, syllabus: Syllabus, limits: Limits) -> None:
-    if args.roster or args.column:
-        raise GoldfishError("Gradescope keeps its own roster. Leave out --roster and --column.")
-    syllabus = syllabus.without(syllabus.optional)
+    syllabus = _syllabus(args).core()
     if not args.source:
         args.out.mkdir(parents=True, exist_ok=True)
         write_atomically(args.out / gradescope.AUTOGRADER, gradescope.autograder(syllabus, limits))
@@ -154,40 +201,3 @@ def _for_gradescope(args: argparse.Namespace, syllabus: Syllabus, limits: Limits
     print(f"{figure(marks.score)} of {figure(syllabus.total)}: {args.out / gradescope.RESULTS}")
     for reason in marks.review:
         print(f"To review: {printable(reason)}")
-
-
-def _tell_of_lessons(graded: Graded) -> None:
-    """A total that holds lessons which were never set lowers every mark."""
-    counted, tried = graded.syllabus, graded.tried
-    print(f"Counted:  --lessons {numbers(counted.chosen)}")
-    if left_out := [each for each in counted.course if tried[each] and each not in counted.chosen]:
-        print(
-            f"Under half of the class tried {numbers(left_out)}. To count that too, give --lessons."
-        )
-    if untried := [each for each, names in counted.graded.items() if names and not tried[each]]:
-        print(
-            f"Nobody tried {numbers(untried)}, which is in the total. If that was not set, name "
-            "what was with --lessons."
-        )
-
-
-def _tell(graded: Graded, out: Path) -> None:
-    summary = graded.summary
-    print(summary.headline())
-    print(
-        f"Ran {graded.executed:,} of {plural(graded.notebooks, 'notebook')}."
-        + " The rest were unchanged, or the same as another." * (graded.executed < graded.notebooks)
-    )
-    _tell_of_lessons(graded)
-    for label, names in (
-        ("No notebook", summary.absent),
-        ("Not on the roster", summary.strangers),
-        ("Not taken for anybody's work", graded.passed_over),
-    ):
-        if names:
-            print(f"{label}: {'; '.join(names)}")
-    if rows := summary.to_review():
-        print(f"To review ({len(rows):,}; the review column of {GRADES} has all of it):")
-        for row in rows[:MOST_REVIEWS_SHOWN]:
-            print(f"  {row.learner}: {shorten(' | '.join(row.review), 200)}")
-    print(f"Grades:   {out / GRADES}\nClass:    {out / CLASS_PAGE}\nFeedback: {out / FEEDBACK}")

@@ -1,4 +1,4 @@
-"""Unpacking the notebooks of a zip, within limits, and never outside the folder given."""
+"""Unpacking a zip, within limits, and never outside the folder given."""
 
 import lzma
 import re
@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from classroom.grading.job import is_companion
-from classroom.grading.limits import LARGEST_NOTEBOOK, MB
+from classroom.grading.limits import LARGEST_COMPANION, LARGEST_NOTEBOOK, MB
 from classroom.grading.machine import NO_ROOM, no_room
+from classroom.grading.names import is_clutter
+from classroom.grading.submitters import METADATA
 from goldfish.errors import UnreadableFile
 
 MOST_ENTRIES = 200_000
@@ -39,7 +40,7 @@ def unpack(archive: Path, folder: Path, most_bytes: int) -> None:
     try:
         with zipfile.ZipFile(archive) as opened:
             entries = opened.infolist()
-            unpacked = sum(entry.file_size for entry in entries if _is_wanted(entry))
+            unpacked = sum(entry.file_size for entry in entries if _is_essential(entry))
             if len(entries) > MOST_ENTRIES or unpacked > most_bytes:
                 raise UnreadableFile(
                     f"It holds over {MOST_ENTRIES:,} files, or over {most_bytes // MB:,} MB of "
@@ -47,7 +48,12 @@ def unpack(archive: Path, folder: Path, most_bytes: int) -> None:
                 )
             if any(entry.flag_bits & 1 for entry in entries):
                 raise UnreadableFile("It has a password. Zip the notebooks without one.")
-            for entry in entries:
+            room = most_bytes - unpacked  # for the files that come with the notebooks
+            for entry in sorted(entries, key=lambda entry: entry.file_size):
+                if not _is_essential(entry) and not _is_in_clutter(entry):
+                    room -= min(entry.file_size, LARGEST_COMPANION)
+                    if room < 0:
+                        continue
                 # A damaged one is left empty or cut short, and reported as such.
                 with suppress(*_DAMAGE), _with_room(folder):
                     _unpack_entry(opened, entry, folder)
@@ -66,14 +72,16 @@ def _with_room(folder: Path) -> Iterator[None]:
         raise
 
 
-def _is_wanted(entry: zipfile.ZipInfo) -> bool:
+def _is_essential(entry: zipfile.ZipInfo) -> bool:
     name = re.split(r"[/\\]", entry.filename)[-1]
-    return (
-        is_notebook(name)
-        or is_zip(name)
-        or is_companion(name, entry.file_size)
-        or name == "llm.py"  # tells the course's solutions from a learner's
-    )
+    # llm.py tells the course's solutions from a learner's.
+    is_needed = is_notebook(name) or is_zip(name) or name in ("llm.py", METADATA)
+    return is_needed and not _is_in_clutter(entry)
+
+
+def _is_in_clutter(entry: zipfile.ZipInfo) -> bool:
+    folders = re.split(r"[/\\]", entry.filename)[:-1]
+    return any(is_clutter(folder) for folder in folders if folder != ".")
 
 
 def _unpack_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, folder: Path) -> None:
@@ -85,14 +93,14 @@ def _unpack_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo, folder: Path
         path.mkdir(parents=True, exist_ok=True)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    if _is_wanted(entry) and not stat.S_ISLNK(entry.external_attr >> 16):
-        with path.open("wb") as target, archive.open(entry) as source:
-            if is_notebook(path.name) and entry.file_size > LARGEST_NOTEBOOK:
-                target.truncate(entry.file_size)  # its size alone will have it refused
-            else:
-                shutil.copyfileobj(source, target)
-    elif not is_companion(path.name, 0) and not _is_wanted(entry):
-        path.touch()  # its name tells what was handed in, and by whom
+    if _is_in_clutter(entry) or stat.S_ISLNK(entry.external_attr >> 16):
+        return
+    largest = LARGEST_NOTEBOOK if _is_essential(entry) else LARGEST_COMPANION
+    with path.open("wb") as target, archive.open(entry) as source:
+        if entry.file_size > largest and not is_zip(path.name):
+            target.truncate(largest + 1)  # its name tells whose it is, and its size has it refused
+        else:
+            shutil.copyfileobj(source, target)
 
 
 def _fit_for_a_disk(name: str) -> str:

@@ -19,6 +19,7 @@ import psutil
 
 from classroom.grading.limits import LARGEST_FILE_WRITTEN, Limits
 
+NO_NETWORK = "A notebook has no network while it is graded."
 _INHERITED = {
     *("PATH", "HOME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR", "MPLCONFIGDIR"),
     *("PYTHONPATH", "PYTHONHOME", "PYTHONNOUSERSITE", "LD_LIBRARY_PATH"),
@@ -34,6 +35,7 @@ _SETTINGS = {
     "PIP_NO_INDEX": "1",
     "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     "OPENBLAS_NUM_THREADS": "1",  # a process with threads is not safe to fork
+    "PYTHONHASHSEED": "0",  # so that a set has the same order in every run
     "PYTHONSAFEPATH": "1",  # nothing in the current folder can pose as the checker
 }
 _PR_SET_CHILD_SUBREAPER = 36
@@ -83,7 +85,7 @@ def _refuse_connections() -> None:
     real_connect = socket.socket.connect
 
     def refuse(*_: Any, **__: Any) -> NoReturn:
-        raise ConnectionRefusedError("A notebook has no network while it is graded.")
+        raise ConnectionRefusedError(NO_NETWORK)
 
     def connect(self: socket.socket, address: Any) -> None:
         # Windows makes asyncio's own pair of sockets by connecting one to the other.

@@ -7,10 +7,17 @@ import zipfile
 
 from classroom.grading.limits import Limits
 from classroom.grading.marks import Marks
+from classroom.grading.outcome import Incident
 from classroom.grading.syllabus import Syllabus, figure
 
 AUTOGRADER, RESULTS = "autograder.zip", "results.json"
 _PRIVATE = {"visibility": "after_published"}  # its diagnosis shows a case and the value wanted
+# Gradescope's container has 768 MB by default, and the grader's own processes need their share.
+MEMORY_MB = 448
+_IN_DOUBT = (
+    "The grader's computer differs from yours, which may have cost you marks. Hand in every file "
+    "that your notebook uses, and tell your instructor if that does not help."
+)
 _START = """#!/usr/bin/env bash
 set -euo pipefail
 cd "$(dirname "$0")"
@@ -69,18 +76,15 @@ def results(marks: Marks, syllabus: Syllabus) -> str:
             "score": marks.earned(name),
             "max_score": syllabus.points[name],
             "status": "passed" if marks.status(name) == "passed" else "failed",
-            "output": marks.results[name].view.text
-            if name in marks.results
-            else "No answer found.",
+            "output": _diagnosis(marks, name, syllabus),
         }
         | (_PRIVATE if syllabus.exercises[name].private else {})
         for lesson, names in syllabus.graded.items()
         for name in names
     ]
-    happened = [
-        f"{', '.join(filter(None, (file, incident.place)))}: {incident.text}"
-        for file, incident in marks.incidents
-    ]
+    happened = [_for_the_learner(file, incident) for file, incident in marks.incidents]
+    if any(not syllabus.exercises[name].private for name in marks.undecided):
+        happened.append(_IN_DOUBT)
     if not marks.submission.notebooks:
         happened.append("No notebook was handed in. Hand in the lessons' .ipynb files.")
     report = {
@@ -92,3 +96,21 @@ def results(marks: Marks, syllabus: Syllabus) -> str:
         "tests": tests,
     }
     return json.dumps(report, indent=1)
+
+
+def _diagnosis(marks: Marks, name: str, syllabus: Syllabus) -> str:
+    if name not in marks.results:
+        return "No answer found."
+    for file, incident in marks.incidents:
+        is_its_error = incident.exercise == name and file == marks.sources[name]
+        if is_its_error and incident.may_be_private and not syllabus.exercises[name].private:
+            return f"Your answer's cell did not run to its end. {_for_the_learner(file, incident)}"
+    return marks.results[name].view.text
+
+
+def _for_the_learner(file: str, incident: Incident) -> str:
+    """An error's own words may hold anything that the code has seen, such as a private case."""
+    text = incident.text
+    if incident.may_be_private and incident.error:
+        text = f"It {incident.kind}, at line {incident.line_number or 1}."
+    return f"{', '.join(filter(None, (file, incident.place)))}: {text}"

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
 
 from classroom.grading.layout import HandIn, Layout
 from classroom.grading.names import (
     Owner,
+    as_uploaded,
     letters,
     owner_in,
     owners_by_system,
@@ -29,7 +31,7 @@ def find_submissions(source: Path, layout: Layout) -> list[Submission]:
         )
     found: dict[tuple[str, ...], Submission] = {}
     folders = {(*i.place, i.stem.casefold()): i.stem for i in items if i.folder == i.path}
-    for item, owner in zip(items, _owners(items, source, layout), strict=True):
+    for item, owner in _with_each_owner(items, source, layout):
         name = owner.name.casefold()
         name = owner.name if item.folder == item.path else folders.get((*item.place, name), name)
         key = ("/", owner.system, owner.id) if owner.id else (*item.place, name)
@@ -48,9 +50,19 @@ def find_submissions(source: Path, layout: Layout) -> list[Submission]:
             and alike[bare[key]] > 1
             and not each.owner.id
             and not layout.suggests(each.owner.name)
+            and not layout.mentions(each.owner.name)
         ):
             each.review.append("another row has much the same name, and may be the same person's")
     return list(found.values())
+
+
+def _with_each_owner(
+    items: list[HandIn], source: Path, layout: Layout
+) -> Iterator[tuple[HandIn, Owner]]:
+    """Pair each hand-in with its owner, or with each of the group that shares it."""
+    for item, by_its_name in zip(items, _owners(items, source, layout), strict=True):
+        for owner in item.submitters or [by_its_name]:
+            yield item, owner
 
 
 def _owners(items: list[HandIn], source: Path, layout: Layout) -> list[Owner]:
@@ -71,7 +83,9 @@ def _owners(items: list[HandIn], source: Path, layout: Layout) -> list[Owner]:
         item, owner = items[n], owners[n]
         bare = without_copy_marks(item.stem)
         stems = twins[item.place, bare.casefold()]
-        if not owner.name:
+        if layout.mentions(item.stem) and not owner.name:
+            owners[n] = owner._replace(name=item.stem)
+        elif not owner.name:
             item.review.append("the file's name does not say whose it is")
             whole = tidy(source.resolve().stem)
             is_a_lesson = any(bare.lower() == lesson.stem for lesson in layout.syllabus.course)
@@ -87,7 +101,9 @@ def _owners(items: list[HandIn], source: Path, layout: Layout) -> list[Owner]:
 
 def _add(submission: Submission, item: HandIn, owner: Owner, layout: Layout) -> None:
     label = tidy(item.path.name)
-    submission.review += ["late"] * owner.is_late + item.review
+    if owner.is_late:
+        submission.review.append("late")
+    submission.review += item.review
     if item.damage:
         submission.incidents.append((label, Incident("unreadable file", item.damage)))
     elif item.folder == item.path:
@@ -95,4 +111,4 @@ def _add(submission: Submission, item: HandIn, owner: Owner, layout: Layout) -> 
     elif item.folder:
         submission.add_folder(item.folder, layout.syllabus, None, f"{label}/")
     else:
-        submission.add(HandedIn(label, item.path, has_own_folder=False))
+        submission.add(HandedIn(label, item.path, PurePosixPath(as_uploaded(item.path.name))))

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from classroom.grading import archives
 from classroom.grading.limits import DEEPEST_FOLDER
-from classroom.grading.names import owner_by_system, owner_in, stem_of, tidy
+from classroom.grading.names import Owner, is_clutter, owner_by_system, owner_in, stem_of, tidy
 from classroom.grading.notebook_file import read_notebook
 from classroom.grading.recognise import lessons_in
 from classroom.grading.roster import Person
-from classroom.grading.submissions import files_in, is_clutter, is_work, unzipped
+from classroom.grading.submissions import files_in, is_work, unzipped
+from classroom.grading.submitters import METADATA, is_gradescopes_export, submitters_in
 from classroom.grading.syllabus import Syllabus
 from goldfish.errors import GoldfishError, UnreadableFile
 
@@ -32,6 +33,7 @@ class HandIn:
     folder: Path | None = None  # itself, or what it was unzipped to
     damage: str = ""
     review: list[str] = field(default_factory=list)
+    submitters: list[Owner] = field(default_factory=list)  # where the export lists them
 
     @property
     def stem(self) -> str:
@@ -44,6 +46,7 @@ class Layout:
     scratch: Path  # for what is unzipped
     syllabus: Syllabus
     suggests: Callable[[str], set[Person]] = lambda _: set()  # who on the roster a name may be
+    mentions: Callable[[str], set[Person]] = lambda _: set()  # whose id or login is a part of it
     passed_over: list[str] = field(default_factory=list)  # files beside the hand-ins
 
     def hand_ins(self, source: Path) -> list[HandIn]:
@@ -63,6 +66,12 @@ class Layout:
         self, top: Path, place: tuple[str, ...], is_zip: bool = False
     ) -> Iterator[HandIn]:
         items = [self._opened(path, place) for path in sorted(top.iterdir()) if self._counts(path)]
+        if is_gradescopes_export(top):
+            submitters = submitters_in(top)
+            for item in items:
+                item.submitters = submitters.get(item.path.name, [])
+                yield item
+            return
         work = [self._work_in(item) for item in items]
         names = [self._names_in(paths) for paths in work]
         # A name that several folders hold is part of the assignment, and nobody's.
@@ -99,9 +108,10 @@ class Layout:
             return not self._is_for_output(path)
         name = path.name.lower()
         is_meant = name.endswith(_IN_PLACE_OF_A_NOTEBOOK) and name not in _NO_HAND_IN
-        if path.is_file() and (is_work(name) or is_meant or owner_by_system(path.name)):
+        has_an_owner = owner_by_system(path.name) or self.mentions(stem_of(path.name))
+        if path.is_file() and (is_work(name) or is_meant or has_an_owner):
             return True
-        if name not in _NO_HAND_IN and not name.endswith((".csv", ".xlsx")):
+        if name not in (*_NO_HAND_IN, METADATA) and not name.endswith((".csv", ".xlsx")):
             self.passed_over.append(tidy(path.name))
         return False
 
@@ -149,9 +159,13 @@ class Layout:
     def _is_a_class(self, item: HandIn, work: list[Path], named: dict[str, Path]) -> bool:
         top = item.folder or Path()
         parts = {Path(part) for path in work for part in path.relative_to(top).parts}
+        if any(is_gradescopes_export(above) for above in _folders_above(work, top)):
+            return True
         ids = {owner.id for part in parts if (owner := owner_by_system(part.name))}
-        people = {frozenset(self.suggests(self._name_of(part))) for part in parts} - {frozenset()}
-        is_nobody = not owner_in(item.stem, self.syllabus.course).name
+        names = [self._name_of(part) for part in parts]
+        people = {frozenset(self.suggests(name) or self.mentions(name)) for name in names}
+        people.discard(frozenset())
+        is_nobody = not (owner_in(item.stem, self.syllabus.course).name or self.mentions(item.stem))
         holds_somebody = bool(named) or any(self._name_of(p) for p in parts if not is_work(p.name))
         return len(ids) > 1 or len(people) > 1 or (is_nobody and holds_somebody)
 
@@ -164,3 +178,8 @@ class Layout:
             with suppress(UnreadableFile):
                 lessons.update(lessons_in(read_notebook(path), path.name, self.syllabus))
         return max(lessons.values(), default=0)
+
+
+def _folders_above(paths: list[Path], top: Path) -> set[Path]:
+    """Return the folders that hold any of `paths`, up to `top` itself."""
+    return {top / folder for path in paths for folder in path.relative_to(top).parents[1:]}

@@ -11,7 +11,7 @@ from goldfish.text import printable
 
 _LATE = r"(?P<late>(?i:late)_)?"
 _SYSTEMS = (
-    ("Moodle", r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_.*"),
+    ("Moodle", r"(?P<name>.+?)_((?P<id>\d+)_)?assignsubmission_.*"),  # "Default group" has no id
     ("Blackboard", r"(?P<id>(?P<name>.+?_.+?))_attempt_\d{4}(-\d\d){5}.*"),  # TITLE_USERNAME
     ("Brightspace", r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- .*\d{4}.*"),
     ("Canvas", rf"{_LATE}(?P<name>anon_((?i:late)_)?(?P<id>[^\W_]+))_(\d{{3,}}_.+|\w+\.html)"),
@@ -27,10 +27,19 @@ _TASK = r"(lesson|lab|week|hw|homework|assignment|exercise|part|unit)[-_ ]?\d{1,
 _NOBODY = re.compile(
     r"(copy|of|my|own|mine|work|final|draft|old|new|first|second|try|attempt|version|untitled|late"
     r"|backup|notebook|solution|solved|answer|submission|download|template|starter|goldfish|class"
-    r"|course|lesson|lab|week|hw|homework|assignment|exercise|project|src|code|v(?=\d)|students"
+    r"|course|lesson|lab|week|hw|homework|assignment|exercise|project|src|code|v(?=\d\d?(?!\d))|students"
     r"|section\W?\w?\b|(?<=[a-z]{4})s\b|[\W\d_])*",
     re.IGNORECASE,
 )
+_A_STUDENT_NUMBER = re.compile(r"\d{5,}")
+_NOT_WORK = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
+# What each LMS puts before the name that a file was uploaded under.
+_BEFORE_AN_UPLOAD = {
+    "Moodle": r".*?_assignsubmission_[a-z]+_",
+    "Blackboard": r".*?_attempt_\d{4}(-\d\d){5}_",
+    "Brightspace": r"\d+-\d+ - .*?\d{4}.*? - ",
+    "Canvas": r"((?i:late)_)?(anon_((?i:late)_)?[^\W_]+|.*?_\d+)_\d{3,}_",
+}
 
 
 class Owner(NamedTuple):
@@ -39,13 +48,16 @@ class Owner(NamedTuple):
     system: str = ""  # the LMS that gave the id
     is_late: bool = False
     longer: tuple[str, ...] = ()  # what a Blackboard username may be instead, the longest first
+    email: str = ""
 
 
 def owner_by_system(name: str) -> Owner | None:
     for system, pattern in _SYSTEMS:
         if found := re.fullmatch(pattern, name):
             shown, late = re.subn(r"(?i)(?<=^anon_)late_", "", tidy(found["name"]))
-            return Owner(shown, found["id"], system, bool(late or found.groupdict().get("late")))
+            return Owner(
+                shown, found["id"] or "0", system, bool(late or found.groupdict().get("late"))
+            )
     return None
 
 
@@ -83,6 +95,18 @@ def _without_title(head: str, titles: Counter[str]) -> Owner:
     return Owner(head[end:], head[end:], "Blackboard", longer=longer)
 
 
+def as_uploaded(file_name: str) -> str:
+    """Return a file's name without what the LMS has put before it."""
+    owner = owner_by_system(file_name)
+    if owner and (before := re.match(_BEFORE_AN_UPLOAD[owner.system], file_name)):
+        return file_name[before.end() :].lstrip(". ") or file_name
+    return file_name
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _NOT_WORK
+
+
 def stem_of(file_name: str) -> str:
     return tidy(_SUFFIX.sub("", file_name))
 
@@ -93,12 +117,14 @@ def without_copy_marks(stem: str) -> str:
 
 def owner_in(stem: str, lessons: Iterable[Lesson]) -> Owner:
     """From a name that the learner chose, such as bob_lesson1."""
-    tasks = "|".join([*(re.escape(lesson.stem) for lesson in lessons), rf"(?<![a-z]){_TASK}"])
+    stems = [re.escape(lesson.stem) for lesson in lessons]
+    tasks = "|".join([*stems, rf"(?<![a-z]){_TASK}(?!\d)"])
     bare = without_copy_marks(stem)
     name = tidy(
         re.sub(rf"[-_. ]*(copy of )?({tasks})(-\d$)?[-_. ]*", " ", bare, flags=re.IGNORECASE)
     )
-    is_nobody = _NOBODY.fullmatch(name) and not (name == stem and name.isdigit())
+    is_a_number = (name == stem and name.isdigit()) or _A_STUDENT_NUMBER.fullmatch(name)
+    is_nobody = _NOBODY.fullmatch(name) and not is_a_number
     return Owner("" if is_nobody else name, is_late="late" in stem[len(bare) :].lower())
 
 
@@ -106,6 +132,21 @@ def tidy(name: str) -> str:
     """One line with no control codes. macOS stores an accent apart from its letter."""
     composed = unicodedata.normalize("NFC", printable(name))
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", composed).split())
+
+
+def without_leading_zeros(word: str) -> str:
+    """A spreadsheet drops them from an id."""
+    return word.lstrip("0") or word if word.isdigit() else word
+
+
+def words_of(name: str) -> list[str]:
+    return [word for word in map(letters, re.split(r"[\s,_-]+", name)) if word]
+
+
+def spellings(names: Iterable[str]) -> list[str]:
+    """With the surname first or last: Canvas writes Ada Lovelace as lovelaceada."""
+    split = ([letters(word) for word in re.split(r"[\s,]+", name)] for name in names)
+    return ["".join(words[n:] + words[:n]) for words in split for n in range(len(words))]
 
 
 def letters(text: str) -> str:

@@ -9,10 +9,11 @@ from pydantic import TypeAdapter
 from checker import Result
 from goldfish.files import write_atomically
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 STATUSES = ("unattempted", "failed", "passed")  # the worst first
-MACHINE_FAULTS = ("was killed", "was refused memory", "was refused by the system")
-MAY_BE_THE_MACHINES = (*MACHINE_FAULTS, "lacks a module")
+MAY_BE_THE_MACHINES = (
+    *("was killed", "was refused memory", "was refused by the system", "lacks a module"),
+)
 
 
 class Incident(NamedTuple):
@@ -21,7 +22,16 @@ class Incident(NamedTuple):
     kind: str
     text: str
     place: str = ""
-    line: str = ""
+    line: str = ""  # the one at `line_number`, or else the cell's first
+    line_number: int = 0
+    step: int = -1
+    stopped_the_cell: bool = False
+    error: str = ""  # the name of the exception's class
+    missing_name: str = ""  # of a NameError
+    is_about_the_outside: bool = False
+    defined: tuple[str, ...] = ()  # the functions that the cell had made before it stopped
+    may_be_private: bool = False  # the notebook's code had met a private exercise's cases by then
+    exercise: str = ""  # whose answer it kept from running
 
 
 class Outcome(NamedTuple):

@@ -74,6 +74,17 @@ def supplied_cells(notebook: Notebook, file_name: str, syllabus: Syllabus) -> tu
     return tuple(place for place, code in enumerate(notebook.code) if code in given)
 
 
+@cache
+def courses_cells(syllabus: Syllabus) -> set[str]:
+    """Return the text of every cell that was handed out, code or not."""
+    return {cell.source for each in _course_notebooks(syllabus).values() for cell in each.cells}
+
+
+@cache
+def courses_code(syllabus: Syllabus) -> tuple[str, ...]:
+    return tuple(cell for each in _course_notebooks(syllabus).values() for cell in each.code)
+
+
 def words_in(cells: list[str]) -> set[str]:
     return set(_WORD.findall("\n".join(cells)))
 

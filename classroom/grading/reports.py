@@ -5,15 +5,16 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from itertools import chain, count
-from pathlib import Path
 
 import jinja2
 
-from classroom.grading.marks import ClassSummary, Marks
+from classroom.grading.adjustments import start_adjustments
+from classroom.grading.marks import Marks
+from classroom.grading.out_folder import OutFolder
 from classroom.grading.sheet import quote
+from classroom.grading.summary import ClassSummary
 from classroom.grading.syllabus import Syllabus, figure
 from classroom.grading.upload import Upload
-from goldfish.files import write_atomically
 from goldfish.text import plural, printable
 from goldfish.views import markup
 
@@ -45,32 +46,34 @@ _pages.globals.update(
 
 
 def write_reports(
-    out: Path, syllabus: Syllabus, everyone: Iterable[Marks], upload: Upload | None
+    out: OutFolder, syllabus: Syllabus, everyone: Iterable[Marks], upload: Upload | None
 ) -> ClassSummary:
-    def page(template: str, **subject: object) -> str:
+    def page(template: str, **subject: object) -> bytes:
         html = _pages.get_template(template).render(subject, syllabus=syllabus, exercises=exercises)
-        return printable(html)
+        return printable(html).encode()
 
     exercises, summary, taken = list(syllabus.points), ClassSummary(syllabus), set[str]()
     rows = [["learner", "score", "max_score", *exercises, "review"]]
-    (out / FEEDBACK).mkdir(exist_ok=True)
-    _remove_old_pages(out / FEEDBACK)
+    (out.path / FEEDBACK).mkdir(exist_ok=True)
+    _remove_old_pages(out)
     for marks in everyone:
         if upload:
             upload.enter(marks)
         learner = marks.submission.learner
         link = f"{FEEDBACK}/{_page_name(learner, taken)}"
-        (out / link).write_text(page("learner.html", marks=marks), "utf-8")
+        out.write(link, page("learner.html", marks=marks))
         summary.add(marks, link)
         figures = map(figure, [marks.score, syllabus.total, *map(marks.earned, exercises)])
         # Where semicolons part the cells, quotes protect only a row's first.
         review = re.sub(r';(?=[\s"]*[=+@-])', ";'", printable(" | ".join(marks.review)))
         rows.append([_as_text(learner), *figures, _as_text(review)])
-    write_atomically(out / CLASS_PAGE, page("class.html", summary=summary))
+    out.write(CLASS_PAGE, page("class.html", summary=summary))
     sheet = "".join(",".join(row) + "\r\n" for row in rows)
-    write_atomically(out / GRADES, sheet.encode("utf-8-sig"))  # Excel needs the mark
+    out.write(GRADES, sheet.encode("utf-8-sig"))  # Excel needs the mark
     if upload:
-        write_atomically(out / UPLOAD, upload.contents())
+        out.write(UPLOAD, upload.contents())
+        upload.add_to(out.memory.uploaded)
+    start_adjustments(out.path)
     return summary
 
 
@@ -91,10 +94,10 @@ def _page_name(learner: str, taken: set[str]) -> str:
     return f"{free}.html"
 
 
-def _remove_old_pages(folder: Path) -> None:
-    """Or a learner who has been renamed would keep a page with an old score."""
-    for path in folder.glob("*.html"):
+def _remove_old_pages(out: OutFolder) -> None:
+    """Remove the grader's pages, or a renamed learner would keep one with an old score."""
+    for path in sorted((out.path / FEEDBACK).glob("*.html")):
         with path.open("rb") as file:
             is_ours = SIGNATURE.encode() in file.read(200)
         if is_ours:
-            path.unlink()
+            out.remove(f"{FEEDBACK}/{path.name}")

@@ -46,8 +46,24 @@ def _published(exercise: Exercise) -> tuple[str, str, int]:
     return _compared(*(source.removeprefix(exercise.imports) for source in sources))
 
 
-def reaches(sources: Iterable[str]) -> list[str]:
-    code = _ASKS_FOR_HELP.sub("", "\n".join(map(_code_of, sources)))
+def has_code(source: str) -> bool:
+    return bool(_words_of(source))
+
+
+def is_the_starter(source: str, exercise: Exercise) -> bool:
+    return _words_of(source) == _words_of(exercise.imports) + _published(exercise)[0]
+
+
+@cache
+def _lines_of(sources: tuple[str, ...]) -> set[str]:
+    return {_words_of(line) for source in sources for line in source.splitlines()}
+
+
+def reaches(sources: Iterable[str], courses_code: tuple[str, ...]) -> list[str]:
+    """Say what the code reaches for. A line that a lesson has too is the course's own doing."""
+    lines = (line for source in sources for line in _code_of(source).splitlines())
+    given = _lines_of(courses_code)
+    code = _ASKS_FOR_HELP.sub("", "\n".join(line for line in lines if _words_of(line) not in given))
     return [
         f"code refers to {what} ({shorten(found[0], 50)})"
         for what, pattern in _REACHING.items()

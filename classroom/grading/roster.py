@@ -2,17 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from classroom.grading.limits import MB
 from classroom.grading.names import letters, tidy
-from classroom.grading.sheet import Row, Sheet, unclosed_quote
+from classroom.grading.sheet import Row, Sheet, cells_of, read_table
 from goldfish.errors import UnreadableFile
-from goldfish.reading import read_bytes
 
-LARGEST_ROSTER = 4 * MB
 # Each kind of column, by its headings. In GitHub Classroom's export `identifier` is the
 # instructor's word, and `name` is from a GitHub profile.
 _HEADINGS = {
@@ -21,11 +17,12 @@ _HEADINGS = {
     "first": "firstname firstnames givenname givennames forename first",
     "last": "lastname surname familyname last",
     "username": "githubusername username login sisloginid loginid",
-    "id": "id studentid userid idnumber studentnumber sisuserid orgdefinedid",
+    "id": "id studentid userid idnumber studentnumber sid sisuserid orgdefinedid",
     "email": "email emailaddress",
     "role": "role",
 }
 _KNOWN = set(" ".join(_HEADINGS.values()).split())
+_GROUP = ("group", "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grupa")
 _STAFF = {"teacher", "instructor", "ta", "hta", "headta", "noneditingteacher", "observer"}
 _TEST_STUDENT = ("studenttest", "teststudent")  # Canvas adds one for its student view
 _PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")  # Moodle's "Participant 7300", in any language
@@ -36,6 +33,14 @@ class Person(NamedTuple):
     username: str = ""
     ids: tuple[str, ...] = ()  # in an LMS's own export, the first is the one in its file names
     email: str = ""
+    group: str = ""
+
+    @property
+    def logins(self) -> list[str]:
+        """Every id, username and address by which a file or a person may name them."""
+        handles = [self.username, self.email]
+        before_the_at = [handle.partition("@")[0] for handle in handles]
+        return [each.casefold() for each in (*handles, *before_the_at, *self.ids) if each]
 
 
 class Roster(NamedTuple):
@@ -46,36 +51,17 @@ class Roster(NamedTuple):
 
 
 def read_roster(path: Path) -> Roster:
-    too_large = f"It is over {LARGEST_ROSTER // MB} MB. Is it the right file?"
     try:
-        contents = read_bytes(path, LARGEST_ROSTER, too_large)
-        if contents.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            raise UnreadableFile("It is a workbook. Save it as CSV, and name that file.")
-        sheet, rows = _table(contents)
+        sheet, rows = read_table(path, _KNOWN, _system)
+        if not rows:
+            raise UnreadableFile(
+                "It has no column called name, first name, last name, identifier, username, id or "
+                "email. Export it again, or add a first row that names the columns."
+            )
         system = _system(rows)
         return Roster(system, _people(sheet, rows, system), sheet, rows)
     except UnreadableFile as error:
         raise UnreadableFile(f"Cannot read the roster {path}. {error}") from None
-
-
-def _table(contents: bytes) -> tuple[Sheet, list[Row]]:
-    # The row that names the most columns is the header: a title, or "Student, Test", may name one.
-    headers = []
-    for delimiter in ",;\t|":
-        sheet = Sheet(contents, delimiter)
-        top = list(islice(sheet.rows(), 20))
-        headers += [(len(_KNOWN & {*map(letters, r.cells)}), n, sheet) for n, r in enumerate(top)]
-        if _system(top):
-            return sheet, list(sheet.rows())
-    known, start, best = max(headers, key=lambda header: header[0], default=(0, 0, sheet))
-    if known:
-        return best, list(best.rows())[start:]
-    if runs_on := next((row for row in top if not sheet.is_closed(row)), None):
-        raise unclosed_quote(runs_on.line)
-    raise UnreadableFile(
-        "It has no column called name, first name, last name, identifier, username, id or email. "
-        "Export it again, or add a first row that names the columns."
-    )
 
 
 def _system(rows: list[Row]) -> str:
@@ -113,16 +99,7 @@ def _people(sheet: Sheet, rows: list[Row], system: str) -> dict[int, Person]:
     if system == "Moodle" and "identifier" not in header:
         header[:2] = "identifier", "fullname"
     for row in rows:
-        cells = [", ".join(filter(None, row.cells))] if len(header) == 1 else row.cells
-        known = (cell for title, cell in zip(header, cells, strict=False) if title in _KNOWN)
-        has_run_on = any("\n" in cell and sheet.delimiter in cell for cell in known)
-        if has_run_on or not sheet.is_closed(row):
-            raise unclosed_quote(row.line)
-        if any(map(str.strip, cells[len(header) :])):
-            raise UnreadableFile(
-                f"Line {row.line} has more cells than the header. Put quotes round a name that "
-                f"holds {sheet.delimiter!r}."
-            )
+        cells = cells_of(sheet, row, header, _KNOWN)
         if list(map(letters, row.cells)) != list(map(letters, rows[0].cells)):
             # Of two columns with one heading, the first counts.
             person = _person(dict([*zip(header, map(tidy, cells), strict=False)][::-1]), system)
@@ -166,4 +143,5 @@ def _person(cells: dict[str, str], system: str) -> Person | None:
     names = names or [word for word in (username, email, *ids) if word][:1]
     if not names or letters(role) in _STAFF:
         return None
-    return Person(tuple(names), username.casefold(), tuple(ids), email.casefold())
+    group = next((cells[heading] for heading in _GROUP if heading in cells), "")
+    return Person(tuple(names), username.casefold(), tuple(ids), email.casefold(), group)

@@ -3,11 +3,17 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
+from classroom.grading.limits import MB
+from classroom.grading.names import letters
 from goldfish.errors import UnreadableFile
-from goldfish.reading import text_and_encoding
+from goldfish.reading import read_bytes, text_and_encoding
+
+LARGEST_SHEET = 4 * MB
 
 
 class Row(NamedTuple):
@@ -62,6 +68,49 @@ class Sheet:
         byte_order_mark = self._contents.removesuffix(self._text.encode(self._encoding))
         text = "".join(texts) + self._text[len(self._body) :]
         return byte_order_mark + text.encode(self._encoding, "replace")
+
+
+def read_table(
+    path: Path, headings: set[str], is_an_export: Callable[[list[Row]], object] = lambda _: False
+) -> tuple[Sheet, list[Row]]:
+    """Return a file's rows from its header on, or no rows if none has any of `headings`.
+
+    Where `is_an_export` knows the file by its first rows, the first is the header.
+    """
+    too_large = f"It is over {LARGEST_SHEET // MB} MB. Is it the right file?"
+    contents = read_bytes(path, LARGEST_SHEET, too_large)
+    if contents.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UnreadableFile("It is a workbook. Save it as CSV, and use that file.")
+    # The row that names the most columns is the header: a title, or "Student, Test", may name one.
+    headers = []
+    for delimiter in ",;\t|":
+        sheet = Sheet(contents, delimiter)
+        top = list(islice(sheet.rows(), 20))
+        if is_an_export(top):
+            return sheet, list(sheet.rows())
+        for place, row in enumerate(top):
+            headers.append((len(headings.intersection(map(letters, row.cells))), place, sheet))
+    known, start, best = max(headers, key=lambda header: header[0], default=(0, 0, sheet))
+    if known:
+        return best, list(best.rows())[start:]
+    if runs_on := next((row for row in top if not sheet.is_closed(row)), None):
+        raise unclosed_quote(runs_on.line)
+    return sheet, []
+
+
+def cells_of(sheet: Sheet, row: Row, header: list[str], one_line: set[str]) -> list[str]:
+    """Return a row's cells, if they fit the header. `one_line` are columns that hold no prose."""
+    cells = [", ".join(filter(None, row.cells))] if len(header) == 1 else row.cells
+    short = (cell for title, cell in zip(header, cells, strict=False) if title in one_line)
+    has_run_on = any("\n" in cell and sheet.delimiter in cell for cell in short)
+    if has_run_on or not sheet.is_closed(row):
+        raise unclosed_quote(row.line)
+    if any(map(str.strip, cells[len(header) :])):
+        raise UnreadableFile(
+            f"Line {row.line} has more cells than the header. Put quotes round a cell that "
+            f"holds {sheet.delimiter!r}."
+        )
+    return cells
 
 
 def quote(text: str, delimiters: str, *, always: bool = False) -> str:

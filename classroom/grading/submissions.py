@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from classroom.grading import archives
 from classroom.grading.limits import DEEPEST_FOLDER, MOST_NOTEBOOKS
-from classroom.grading.names import Owner, tidy
+from classroom.grading.names import Owner, is_clutter, tidy
 from classroom.grading.notebook_file import read_notebook
 from classroom.grading.outcome import Incident
 from classroom.grading.recognise import is_the_courses_solution
@@ -20,7 +20,6 @@ from classroom.grading.syllabus import Syllabus
 from classroom.setup.workspace import BACKUPS
 from goldfish.errors import UnreadableFile
 
-_NOT_WORK = {"__MACOSX", "__pycache__", "node_modules", "site-packages"}
 _BACKUP = re.compile(r".+\.\d{4}-\d\d-\d\d-\d{6}(-\d+)?\.ipynb")
 _NOBODY = Owner("")
 
@@ -28,7 +27,8 @@ _NOBODY = Owner("")
 class HandedIn(NamedTuple):
     label: str  # its path, as the learner would know it
     path: Path
-    has_own_folder: bool = True  # else the files beside it are other learners'
+    place: PurePosixPath  # its path from `root`, or the name under which it was uploaded
+    root: Path | None = None  # the folder or zip that it came in. None for a file by itself
 
 
 @dataclass
@@ -39,14 +39,20 @@ class Submission:
     on_roster: bool = True
     notebooks: list[HandedIn] = field(default_factory=list)
     others: list[HandedIn] = field(default_factory=list)  # files that are not notebooks
+    hidden: list[HandedIn] = field(default_factory=list)  # such as .env, which a notebook may read
     incidents: list[tuple[str, Incident]] = field(default_factory=list)  # each with its file
     review: list[str] = field(default_factory=list)  # why a person should look
     copied: list[str] = field(default_factory=list)  # exercises, solved as they were published
+
+    @property
+    def files(self) -> list[HandedIn]:
+        return sorted([*self.notebooks, *self.others, *self.hidden], key=lambda file: file.label)
 
     def take(self, other: "Submission") -> None:
         self.owner = self.owner if self.owner.name else other.owner
         self.notebooks += other.notebooks
         self.others += other.others
+        self.hidden += other.hidden
         self.incidents += other.incidents
         self.review += other.review
 
@@ -79,17 +85,21 @@ class Submission:
                 except UnreadableFile as error:
                     self.incidents.append((label, Incident("unreadable file", str(error))))
             else:
-                self.add(HandedIn(label, path))
+                self.add(HandedIn(label, path, _place_in(folder, path), folder))
+        for beside in {file.path.parent for file in self.notebooks if file.root == folder}:
+            for path in sorted(beside.glob(".env*")):
+                if path.is_file() and not path.is_symlink():
+                    self.hidden.append(HandedIn(path.name, path, _place_in(folder, path), folder))
+
+
+def _place_in(folder: Path, path: Path) -> PurePosixPath:
+    return PurePosixPath(path.relative_to(folder).as_posix())
 
 
 def unzipped(path: Path, scratch: Path, most_bytes: int = archives.LARGEST_SUBMISSION) -> Path:
     folder = Path(tempfile.mkdtemp(dir=scratch))
     archives.unpack(path, folder, most_bytes)
     return folder
-
-
-def is_clutter(name: str) -> bool:
-    return name.startswith((".", "~$")) or name in _NOT_WORK
 
 
 def is_work(name: str) -> bool:
@@ -123,7 +133,7 @@ def _comes_with_the_course(path: Path, top: Path, syllabus: Syllabus) -> bool:
     """A learner may keep their own work in a folder called "solutions", so a name is not enough."""
     inner = path.relative_to(top).parents[:-1]
     is_so_named = any("solution" in folder.name.lower() for folder in inner)
-    in_a_clone = any(os.path.isdir(top / up / "checker" / "exercises") for up in (*inner, Path()))
+    in_a_clone = any(os.path.isdir(top / up / "checker") for up in (*inner, Path()))
     if in_a_clone and any(folder.parts[-2:] == ("tests", "released") for folder in inner):
         return True
     with suppress(OSError):

@@ -25,7 +25,8 @@ import goldfish.rules
 from checker import Result
 from classroom.grading import confinement, machine
 from classroom.grading.job import Job
-from classroom.grading.limits import LARGEST_FILE_WRITTEN, MB, MOST_RESTARTS
+from classroom.grading.keys import Keys
+from classroom.grading.limits import LARGEST_FILE_WRITTEN, LONGEST_LINE, MB, MOST_RESTARTS
 from classroom.grading.outcome import Incident, Outcome, supersedes
 from goldfish import GoldfishError
 from goldfish.text import shorten
@@ -43,7 +44,7 @@ _IMPORTED_ON_FIRST_USE = (
     *("ollama", "genai_prices.data"),
     *("IPython.core.oinspect", "IPython.core.logger", "bdb"),
 )
-_RESULT = TypeAdapter(Result)
+_RESULT, _INCIDENT = TypeAdapter(Result), TypeAdapter(Incident)
 _NO_START = (
     "A process for the notebooks would not start, through no fault of a submission. "
     "Run `goldfish doctor`, or try fewer --jobs. What has been graded so far is kept."
@@ -175,7 +176,7 @@ class _Run:
         if self._spent + now - (self._began or now) > self._job.limits.notebook_seconds:
             return self._give_up(f"ran for {self._job.limits.notebook_seconds:g} s in all")
         if incident := self._fatal_incident(exit_code):
-            self._note(incident)
+            self._note(incident._replace(stopped_the_cell=True))
             self._fatal_steps.add(self._step)
             if len(self._fatal_steps) > MOST_RESTARTS:
                 return self._give_up(f"had to be restarted {MOST_RESTARTS} times")
@@ -250,7 +251,7 @@ class _Run:
         elif event == "finished":
             self._finished, self._step_began = True, self._now
         elif event == "incident" and len(self._incidents) < MOST_INCIDENTS:
-            self._note(Incident(*map(str, fields)))
+            self._note(_INCIDENT.validate_python(fields[0]))
         elif event == "result":
             result = _RESULT.validate_python(fields[0])
             if supersedes(result, self._results.get(result.exercise)):
@@ -261,8 +262,7 @@ class _Run:
         if exercise := self._job.exercise_at(self._step):
             incident = incident._replace(place=f"The check of {exercise}, run at the end")
         else:
-            lines = self._job.cells[self._step].strip().splitlines() or [""]
-            incident = incident._replace(
-                place=f"Code cell {self._step + 1}", line=shorten(lines[0], 80)
-            )
-        self._incidents[self._step, incident.kind] = incident
+            first_line = self._job.cells[self._step].strip().partition("\n")[0]
+            line = incident.line or shorten(Keys(self._job.cells).hide(first_line), LONGEST_LINE)
+            incident = incident._replace(place=f"Code cell {self._step + 1}", line=line)
+        self._incidents[self._step, incident.kind] = incident._replace(step=self._step)

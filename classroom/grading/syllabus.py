@@ -28,13 +28,15 @@ class Syllabus:
         )
 
     def by_default(self) -> "Syllabus":
-        """With no --lessons, those after the core are optional, unless they were given points."""
-        later = (each for each in self.chosen if each.number > LAST_OF_THE_CORE)
-        optional = tuple(
-            each for each in later if self.weights.keys().isdisjoint(self.graded[each])
-        )
-        is_whole = self.origin.is_installed and self.without(optional).total
-        return replace(self, optional=optional) if is_whole else self
+        """With no --lessons, every lesson is optional, unless it was given points."""
+        unweighted = (e for e in self.chosen if self.weights.keys().isdisjoint(self.graded[e]))
+        return replace(self, optional=tuple(unweighted))
+
+    def core(self) -> "Syllabus":
+        """With no --lessons and no class to go by, Goldfish's course stops at its capstone."""
+        later = [each for each in self.optional if each.number > LAST_OF_THE_CORE]
+        has_a_core = self.origin.is_installed and self.without(later).total
+        return self.without(later if has_a_core else ())
 
     @cached_property
     def exercises(self) -> dict[str, Exercise]:

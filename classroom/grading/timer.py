@@ -32,6 +32,12 @@ class Timer:
             with self._lock:  # so that no interrupt is on its way to the next step
                 self._ends = None
 
+    def restart(self) -> None:
+        """Give the running step its whole time again."""
+        with self._lock:
+            if self._ends:
+                self._ends = machine.clock(self._pid) + self._seconds
+
     def _watch(self) -> None:
         """Nothing need wake it: a step that begins during a wait ends after that wait."""
         never, left = threading.Event(), self._seconds  # a notebook may replace time.sleep

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ IMPORT = "from checker import check"
 RIGHT = 'def last_text(messages):\n    return messages[-1]["content"]'
 WRONG = RIGHT.replace("-1", "0")
 CHECK = 'check("last_text", last_text)'
+HEADER = "learner,exercise,set,add,comment\n"
 GOLDFISH = [sys.executable, "-m", "classroom"]
 
 
@@ -29,6 +31,23 @@ def notebook(*sources, **metadata):
     blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
     cells = [blank | {"source": source} for source in sources]
     return json.dumps({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4})
+
+
+def lesson(path, answers, *first_cells, kind="code"):
+    """A lesson's notebook with its answers filled in, and with cells of the learner's on top."""
+    stored = json.loads(path.read_bytes())
+    for cell in stored["cells"]:
+        if (name := cell["id"].removeprefix("answer-")) in answers:
+            cell.update(source=answers[name], cell_type=kind)
+    stored["cells"][:0] = json.loads(notebook(*first_cells))["cells"]
+    return json.dumps(stored)
+
+
+def zipped(path, files):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, contents in files.items():
+            archive.writestr(name, contents)
+    return path
 
 
 def write_files(folder, files):
@@ -48,6 +67,11 @@ class Reports:
     def rows(self):
         with (self.out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["learner"]: row for row in csv.DictReader(file)}
+
+    def uploaded(self, who, column):
+        """The upload's marks in a column, by the cell under the heading `who`."""
+        with (self.out / "upload.csv").open(encoding="utf-8-sig", newline="") as file:
+            return {row[who]: row[column] for row in csv.DictReader(file) if row[who]}
 
     def passed(self, learner):
         return {name for name, point in list(self.rows[learner].items())[3:-1] if point != "0"}

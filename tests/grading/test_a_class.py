@@ -159,7 +159,7 @@ def graded(tmp_path_factory):
     with StubServer(lambda _: (200, {"models": []})) as server:
         source = write_files(top / "in", submissions(top, server))
         before = contents(source)
-        flags = ["--timeout", 4, "--memory", 450, "--jobs", 4]
+        flags = ["--lessons", "00-03", "--timeout", 4, "--memory", 450, "--jobs", 4]
         secrets = {"OPENAI_API_KEY": "hush-1", "MY_TOKEN": "hush-2", "OLLAMA_HOST": server.url}
         reports = grade(source, top / "out", *flags, GOLDFISH_STRICT="1", **secrets)
     reports.top, reports.requests, reports.before = top, server.requests, before
@@ -249,8 +249,8 @@ def test_no_cell_is_a_formula_where_semicolons_part_them(graded):
         ("own_judge", "refers to the checker"),
         ("own_hook", "refers to the checker"),
         ("elsewhere", "no answer to these lessons"),
-        ("loops", "still running"),
         ("own_package", "has no not_installed"),
+        ("stored", "shows a pass, which the grader did not give"),
     ],
 )
 def test_the_sheet_and_the_console_say_why_to_look(graded, learner, reason):
@@ -262,9 +262,7 @@ def test_a_flag_changes_no_mark_and_is_not_shown_to_the_learner(graded):
     assert "word for word" not in graded.feedback("copied")
 
 
-@pytest.mark.parametrize(
-    "learner", ["bare", "helped", "wrong", "colab", "magics", "starters", "stored"]
-)
+@pytest.mark.parametrize("learner", ["bare", "helped", "wrong", "colab", "magics", "starters"])
 def test_ordinary_work_is_not_flagged(graded, learner):
     assert graded.review(learner) == ""
 

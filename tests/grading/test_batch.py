@@ -46,7 +46,7 @@ def test_only_what_has_changed_is_run(grade, tmp_path):
     assert grade() == []
     assert scores(tmp_path / "out") == {"ada": "1", "bo": "0", "cy": "1"}
     write_files(tmp_path / "in", {"bo/a.ipynb": notebook("# mended", RIGHT), "cy/mine.py": "x = 1"})
-    assert [each.companions for each in grade()] == [{}, {"mine.py": b"x = 1"}]
+    assert [list(each.companions) for each in grade()] == [[], ["mine.py"]]
     assert scores(tmp_path / "out")["bo"] == "1"
 
 
@@ -93,11 +93,11 @@ def test_a_changed_checker_runs_everything_again(grade, tmp_path, monkeypatch):
     monkeypatch.setattr(job.checker, "__file__", str(tmp_path / "checker" / "__init__.py"))
     monkeypatch.setattr(job, "_course_fingerprint", job._course_fingerprint.__wrapped__)
     for version in ("1", "2"):
-        write_files(tmp_path, {"checker/exercises/lesson_00.py": version})
+        write_files(tmp_path, {"checker/engine.py": version})
         assert len(grade()) == 2
 
 
-@pytest.mark.parametrize("damage", ["", "[]", '{"version": 3}', '{"version": 2, "outcome": [1]}'])
+@pytest.mark.parametrize("damage", ["", "[]", '{"version": 9}', '{"version": 3, "outcome": [1]}'])
 def test_a_damaged_result_is_made_again(grade, tmp_path, damage):
     grade()
     next((tmp_path / "out" / ".cache").iterdir()).write_text(damage, "utf-8")
@@ -113,29 +113,26 @@ def test_lessons_narrow_the_columns_and_the_work(grade, tmp_path):
     assert (row["score"], int(row["max_score"])) == ("0", len(row) - 4)
 
 
-def test_a_later_lesson_counts_only_if_it_is_named_or_half_the_class_tried_it(
-    grade, tmp_path, capsys
-):
-    def counts(*flags):
-        grade(*flags)
-        row = Reports(tmp_path / "out", "").rows["ada"]
-        assert "resume" in row and "serve" not in row and int(row["max_score"]) == len(row) - 4
-        return "overlap" in row
+def test_a_lesson_counts_if_it_is_named_or_half_the_class_tried_it(grade, tmp_path, capsys):
+    def columns(out, *flags):
+        grade(*flags, out=out)
+        return list(Reports(tmp_path / out, "").rows["ada"])[3:-1]
 
     later = notebook("15", RIGHT, goldfish={"lesson": "15"})
     write_files(tmp_path / "in", {"ada/b.ipynb": later})
-    assert not counts()
+    assert columns("one") == ["first_message", "last_text"]
     printed = capsys.readouterr().out
-    assert "Under half of the class tried 15" in printed and "Nobody tried 01-11" in printed
-    assert counts("--lessons", "00-11,15") and counts("--points", "overlap=1")
+    assert "Counted:  --lessons 00\n" in printed and "Under half of the class tried 15" in printed
+    assert "overlap" in columns("named", "--lessons", "00,15")
+    assert "overlap" in columns("weighed", "--points", "overlap=1")
     write_files(tmp_path / "in", {"bo/b.ipynb": later})
-    assert counts()
+    assert "overlap" in columns("two")
 
 
 def test_no_file_is_left_out_in_silence(grade, tmp_path, capsys):
     files = ["di", "ada/01_two_calls.pdf", "bo/rest.7z", f"cy/{'in/' * 9}a.ipynb"]
     write_files(tmp_path / "in", dict.fromkeys(files, notebook(RIGHT)))
-    grade()
+    grade("--lessons", "00-01")
     reports = Reports(tmp_path / "out", "")
     assert "anybody's work: di" in capsys.readouterr().out
     assert "01_two_calls.pdf is no notebook" in reports.review("ada")

@@ -1,7 +1,6 @@
 """Whose each file is, and which of them count."""
 
 import json
-import zipfile
 
 import pytest
 
@@ -14,7 +13,7 @@ from classroom.grading.recognise import exercises_in
 from classroom.grading.syllabus import syllabus_for
 from goldfish import GoldfishError
 from goldfish.paths import NOTEBOOKS
-from tests.grading.classes import CHECK, RIGHT, notebook, write_files
+from tests.grading.classes import CHECK, RIGHT, notebook, write_files, zipped
 from tests.lessons import LESSONS
 
 SYLLABUS = syllabus_for(list(LESSONS))
@@ -32,13 +31,6 @@ def find(tmp_path):
         return {each.learner: [file.label for file in each.notebooks] for each in found}
 
     return find
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
-    return path
 
 
 @pytest.mark.parametrize(
@@ -99,6 +91,8 @@ TRY = "_attempt_2026-10-05-23-59-01_a"
         (["mon/ada", "mon/bo", "tue/cy", "tue/di"], [], ["mon", "tue"]),
         (["cs50/1/a", "cs50/2/a"], [], ["1", "2"]),
         (["x/submission_71/a", "x/submission_72/a"], [], ["submission_71", "submission_72"]),
+        (["V00123456/memory", "V00123457/mine"], ["V00123456", "V00123457"], []),
+        (["20231001_00_start_here", "20231001_01_two_calls"], ["20231001"], []),
         # One learner's own folders.
         (["ada/old/a", "ada/new/a", "ada/lesson 1/a", "ada/02/b"], ["ada"], []),
         (["ada/tools/a", "ada/cost/b", "bo/tools/a", "bo/cost/b"], ["ada", "bo"], []),
@@ -139,7 +133,7 @@ def test_leftovers_and_the_courses_solutions_do_not_count(find, tmp_path):
         "notebooks/solutions/llm.py": SOLUTIONS_LLM,
         "peek/00_start_here.ipynb": SOLVED,
         "peek/llm.py": SOLUTIONS_LLM,
-        "checker/exercises/__init__.py": "",
+        "checker/__init__.py": "",
     }
     counted = {"a.ipynb": SOLVED, "solutions/mine.ipynb": WORK, "work/a.new.ipynb": WORK}
     write_files(tmp_path / "in" / "ada", ignored | counted)

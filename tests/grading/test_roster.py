@@ -1,13 +1,16 @@
 """Reading a class list, and matching submissions to it."""
 
+from pathlib import Path, PurePosixPath
+
 import pytest
 
 from classroom.grading.matching import Directory, apply_roster
 from classroom.grading.names import Owner
 from classroom.grading.roster import Person, read_roster
-from classroom.grading.submissions import Submission
+from classroom.grading.submissions import HandedIn, Submission
 from goldfish import GoldfishError
 from tests.grading.classes import CANVAS, MOODLE
+from tests.lessons import LESSONS
 
 EXPORT = (
     '"identifier","github_username","github_id","name"\n'
@@ -93,6 +96,19 @@ def test_a_bad_roster_gets_its_cause(tmp_path, contents, cause):
         read(tmp_path, contents)
 
 
+def work(owner):
+    return HandedIn(owner, Path("a.ipynb"), PurePosixPath("a.ipynb"))
+
+
+IDS = """name,id,username
+Ada King,20231001,aking
+Bo Chen,V00123456,b.chen
+Cy Park,0071,cy
+Di Roe,01,start
+Ed Fox,9,aking_2
+"""
+
+
 def canvas(name, number):
     return Owner(name, str(number), "Canvas")
 
@@ -121,6 +137,15 @@ def canvas(name, number):
             "ID,Status,Bewerter/in,Bewertung,Bestwertung,a,b,c\nTeilnehmer/in7,Abgegeben,,,9.00,,,\n",
             {Owner("Teilnehmerin", "7", "Moodle"): "Abgegeben"},
         ),
+        (IDS, {"20231001_00_start_here": "Ada King", "memory - v00123456": "Bo Chen"}),
+        (IDS, {"lab.b.chen.final": "Bo Chen", "aking-memory": "Ada King", "hw 0071": "Cy Park"}),
+        (IDS, {"aking_2_memory": "Ed Fox", "x_01_two_calls": None, "x_00_start_here": None}),
+        (IDS, {"120231001_work": None, "making_of": None, "part 9": None, "mary-cy": None}),
+        (IDS, {"aking_V00123456": None, "Bo Chen 20231001": None}),
+        (IDS, {Owner("Team A", "20231001", "Moodle"): None}),
+        (IDS, {Owner("Lab 2 aking", "x", "Blackboard"): "Ada King"}),
+        (CANVAS, {"memory_wli2": "Li, Wei (12)", "0074 final": "Roe, Di"}),
+        (MOODLE, {Owner("Team Di", "7303", "Moodle"): None}),
         ("name\nकमल\n", {"कमला": None}),
         ("id,name\n1,Ada King\n2,Bo Chen\n", {canvas("chenbo", 1): "Bo Chen"}),
         ("identifier\n1\n2\n", {canvas("chenbo", 1): "1"}),
@@ -132,10 +157,10 @@ def canvas(name, number):
 )
 def test_work_goes_to_its_owner_or_to_nobody(tmp_path, roster, expected):
     owners = [Owner(each) if isinstance(each, str) else each for each in expected]
-    submissions = [Submission(owner.name, owner, notebooks=[owner]) for owner in owners]
-    rows = apply_roster(submissions, Directory(read(tmp_path, roster.encode())))
+    submissions = [Submission(owner.name, owner, notebooks=[work(owner)]) for owner in owners]
+    rows = apply_roster(submissions, Directory(read(tmp_path, roster.encode()), LESSONS))
     whose = {
-        owner: row.learner if row.on_roster else None for row in rows for owner in row.notebooks
+        file.label: row.learner if row.on_roster else None for row in rows for file in row.notebooks
     }
     assert [whose[owner] for owner in owners] == list(expected.values())
     assert all(row.review for row in rows if not row.on_roster)

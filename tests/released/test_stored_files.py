@@ -82,3 +82,18 @@ def test_grading_into_a_marks_folder_again_gives_the_marks_that_it_holds(second_
     assert {name: {key: after[name][key] for key in row} for name, row in before.items()} == before
     assert (out / "upload.csv").read_bytes() == upload
     assert sorted(page.name for page in (out / "feedback").iterdir()) == pages
+
+
+def test_nothing_that_a_person_put_in_an_old_marks_folder_is_lost(release):
+    out = release / "graded"
+    for path in (out / "grades.csv", next((out / "feedback").iterdir())):
+        path.write_bytes(path.read_bytes() + b"By hand")
+    write_files(out, {"notes.txt": "Mine", "feedback/bo.html": "Mine too"})
+
+    def contents():
+        files = (path for path in out.rglob("*") if path.is_file() and ".cache" not in path.parts)
+        return {path.read_bytes() for path in files}
+
+    before = contents()
+    reports = grade(write_files(release / "other", {"bo.ipynb": notebook(RIGHT)}), out)
+    assert before <= contents() and "adjustments.csv" in reports.printed

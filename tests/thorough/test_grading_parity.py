@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from benchmarks.mixed_class import run_in_a_kernel, statuses_shown, write_class
+from checker.course import installed_course
 from checker.exercises import all_exercises
 from classroom.grading.job import Job
 from classroom.grading.limits import Limits
@@ -53,7 +54,8 @@ KERNEL_HABITS = [
 
 
 def assert_same_as_in_a_kernel(path):
-    ((_, outcome),) = run_jobs([("", Job(read_notebook(path).code, {}, [], [], Limits(120)))], 1)
+    job = Job(read_notebook(path).code, {}, [], [], Limits(120), (), installed_course())
+    ((_, outcome),) = run_jobs([("", job)], 1)
     real = run_in_a_kernel(path)
     assert {name: each.status for name, each in outcome.results.items()} == statuses_shown(real)
     code = [cell for cell in real.cells if cell.cell_type == "code"]

@@ -61,7 +61,7 @@ def card(heading: str, lines: Lines, tone: Tone, *below: View | None) -> View:
     for view in filter(None, below):
         html.append(f'<div style="margin-top:10px">{view.html}</div>')
         text.append(view.text)
-    return View(panel("".join(html), tone), markup.printable("\n".join(text)))
+    return View(panel("".join(html), tone), markup.printable("\n".join(filter(None, text))))
 
 
 def _line_html(label: str, sentence: str, indent: float) -> str:
@@ -85,6 +85,15 @@ def folded_hints(name: str, hints: list[str]) -> View:
             f"{html}</details>"
         )
     return View(html, f'Stuck? Run `check.hint("{name}")`.')
+
+
+def folded_fix(fix: str) -> View:
+    """It opens with a click, and has no plain text: a learner should get to think first."""
+    html = (
+        '<details><summary style="cursor:pointer"><strong>Show a fix</strong></summary>'
+        f'<div style="margin:2px 0 6px 1em">{prose(fix)}</div></details>'
+    )
+    return View(html, "")
 
 
 def code_block(source: str) -> View:

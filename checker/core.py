@@ -14,6 +14,9 @@ from checker.verdict import brief
 from goldfish.errors import GoldfishError
 
 _NOTHING: Any = object()
+_NOT_RUN_SINCE = (
+    "Your answer has not run since the last check. If you have edited it, run its cell first."
+)
 _MARKED_LATER = (
     "This one is marked after you hand in, so nothing here says whether it is right. Try your "
     "answer on examples of your own, then save the notebook."
@@ -41,7 +44,7 @@ class Check:
 
     def __init__(self) -> None:
         self._hints_taken: Counter[str] = Counter()
-        self._last_failed: dict[str, int | None] = {}  # the run of the answer, by exercise
+        self._last_failed: dict[str, runs.Run] = {}  # the run of the answer, by exercise
         self.judge_with(_judge)
 
     def judge_with(self, judge: Callable[[Exercise, Any], Result]) -> None:
@@ -57,26 +60,34 @@ class Check:
             did, expected = "You gave only the name.", f"`{exercise.check_call}`"
             result = Result(name, "failed", "no-answer", did=did, expected=expected)
         else:
-            result = self._judge(exercise, answer)
-            result.notes += [self._which_run(exercise, answer, result), progress.note(result) or ""]
+            result = self._with_news_of_its_cell(self._judge(exercise, answer), exercise, answer)
+            result.notes.append(progress.note(result))
         if not result and result.status != "later" and os.environ.get("GOLDFISH_STRICT") == "1":
             raise CheckFailed(result.message)
         result.show()
         return result
 
-    def _which_run(self, exercise: Exercise, answer: Any, result: Result) -> str:
-        """An edit counts only once its cell has run, and the page does not show that."""
-        run = runs.run_that_made(answer, exercise.answer_name)
-        failed_before = self._last_failed.pop(exercise.name, None)
-        # Solved notebooks keep no progress, and their outputs are compared.
-        if run is None or result.status == "unattempted" or (result and not progress.enabled()):
-            return ""
-        said = f"This judged your answer as it was when it ran as cell `[{run}]`."
+    def _with_news_of_its_cell(self, result: Result, exercise: Exercise, answer: Any) -> Result:
+        """An edit counts only once its cell has run to its end, and the page hardly shows that."""
+        run = runs.last_run_of(exercise)
+        if run is None or not runs.is_the_notebooks(exercise, answer):
+            return result
+        defined = runs.run_that_defined(answer)
+        # A right function stands if a line below it failed, or if it was written in another cell.
+        is_elsewhere = defined is not None and defined.cell_id != run.cell_id
+        if run.error and not (result and (defined is run or is_elsewhere)):
+            from checker.diagnose.failed_cell import failed_cell
+
+            return failed_cell(exercise.name, run)
+        if defined and defined is not run and run.cell_id == defined.cell_id == exercise.cell_id:
+            did = f"Your answer's cell ran, but it no longer defines `{exercise.name}`."
+            expected = f"A line that starts `def {exercise.name}(`, spelt just so."
+            return Result(exercise.name, "failed", "not-defined", did=did, expected=expected)
         if result.status == "failed":
+            if self._last_failed.get(exercise.name) is run:
+                result.notes.append(_NOT_RUN_SINCE)
             self._last_failed[exercise.name] = run
-            if run == failed_before:
-                said += " It has not run since the last check: if you have edited it, run it first."
-        return said
+        return result
 
     def hint(self, name: str) -> Shown:
         """The next hint. Each gives away more than the one before."""

@@ -58,6 +58,7 @@ class Trial:
         self.exercise = exercise
         self._limits = limits
         self._seed = Draw().getrandbits(32) if seed is None else seed
+        self._later_seeds = Draw(self._seed)
         with limits.paused():
             cases = list(exercise.cases(Draw(self._seed))) if exercise.cases else []
         self.cases = sorted(cases, key=lambda case: (case.is_empty, case.size))
@@ -95,6 +96,10 @@ class Trial:
         finally:
             self._limits.restart()
         return True
+
+    def passes_afresh(self, program: Any) -> bool:
+        """Try it on a new draw of the cases."""
+        return Trial(self.exercise, self._later_seeds.getrandbits(32), self._limits).passes(program)
 
     def behaviour(self, program: Any, case: Case) -> Behaviour:
         """Try a copy of the answer, or a declared mistake, on one case."""

@@ -69,6 +69,12 @@ class Exercise:
         return self.private and not (self.cases or self.judge)
 
     @property
+    def cell_id(self) -> str:
+        """The id of the answer's cell. An id must be ASCII, and at most 64 characters long."""
+        name = self.name.encode("ascii", "backslashreplace").decode().replace("\\", "-")
+        return f"answer-{name[:56]}"
+
+    @property
     def check_call(self) -> str:
         return f'check("{self.name}", {self.answer_name})'
 

@@ -14,9 +14,9 @@ from goldfish.rules import Finding, find_problems
 from goldfish.shape import Message, Messages
 from goldfish.text import plural
 
-_SHAPE = (
-    "Dicts that each have a `role` and a text as `content`. After a reply with `tool_calls`, one "
-    "`tool_results` message with a result for each."
+_SHAPE = 'Dicts that each have a `"role"`, and a text as `"content"`.'
+_SHAPE_OF_A_ROUND = (
+    "After a reply with `tool_calls`, one `tool_results` message with a result for each."
 )
 
 
@@ -78,6 +78,8 @@ def expect_well_formed(messages: Any, subject: str = "Your list", like: Any = ()
 def broken_rule(lead: str, finding: Finding, messages: Any, like: Any = ()) -> Wrong:
     """A rule's own advice is for lists in general, and may be untrue of this code."""
     index, needed = finding.index, _SHAPE
+    if isinstance(messages, list) and any(map(_has_calls_or_results, messages)):
+        needed += f" {_SHAPE_OF_A_ROUND}"
     if index is None:
         return Wrong(
             finding.code, f"{lead}. {first_sentence(finding.cause)}", needed, messages=messages
@@ -92,6 +94,10 @@ def broken_rule(lead: str, finding: Finding, messages: Any, like: Any = ()) -> W
     did = f"{lead} at index {index}. {first_sentence(finding.cause)}"
     made = messages[index] if right == index or not like else None
     return Wrong(finding.code, did, needed, messages=messages, index=index, made=made)
+
+
+def _has_calls_or_results(message: Any) -> bool:
+    return isinstance(message, dict) and bool(message.get("tool_calls") or message.get("results"))
 
 
 def expect_list(actual: Any, expected: Messages, subject: str = "Your list", old: int = 0) -> None:

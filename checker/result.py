@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from checker.card import Shown, card, folded_hints
+from checker.card import Shown, card, folded_fix, folded_hints
 from goldfish.views.markup import Tone, View
 
 Status = Literal["passed", "failed", "unattempted", "later"]
@@ -21,7 +21,8 @@ class Result(Shown):
     """A result is true only if it passed.
 
     In a failure, `code` names the mistake, `did` and `expected` are the facts, and `cause` is
-    what is known of the learner's own lines. Sentences mark code with backticks.
+    what is known of the learner's own lines. `fix` is an edit that makes the answer pass. It is
+    no part of `message`, and opens with a click. Sentences mark code with backticks.
     """
 
     exercise: str
@@ -35,6 +36,7 @@ class Result(Shown):
     notes: list[str] = field(default_factory=list)
     picture: View | None = None
     hints: list[str] = field(default_factory=list)
+    fix: str = ""
 
     def __bool__(self) -> bool:
         return self.status == "passed"
@@ -51,4 +53,5 @@ class Result(Shown):
             *(("", note) for note in self.notes),
         ]
         hints = folded_hints(self.exercise, self.hints) if self.hints else None
-        return card(f"{heading}: {self.exercise}", lines, tone, hints, self.picture)
+        fix = folded_fix(self.fix) if self.fix else None
+        return card(f"{heading}: {self.exercise}", lines, tone, hints, fix, self.picture)

@@ -39,7 +39,9 @@ def watch() -> None:
 def _show(shell: Any, _kind: type, error: BaseException, trace: TracebackType, **_: Any) -> None:
     cause = _earlier_cause(error, trace)
     if not cause:
-        shell.showtraceback(running_compiled_code=True)
+        # A cell that Python could not read has no frames of its own, and IPython's are of no use.
+        has_run = any(frame.f_globals is shell.user_ns for frame, _ in walk_tb(trace))
+        shell.showtraceback(running_compiled_code=has_run)
         return
     lines = [shorten("".join(format_exception_only(error)).strip(), 200), cause]
     shown: Any = error
@@ -62,6 +64,18 @@ def _uses(name: str, line: str) -> bool:
     return False
 
 
+def _failure_of_its_cell(name: str, line: str) -> str:
+    """If `line` checks an answer whose cell has failed, say how."""
+    from checker.diagnose.failed_cell import where_it_failed
+
+    for exercise in all_exercises().values():
+        if exercise.answer_name == name and exercise.check_call in line:
+            run = runs.last_run_of(exercise)
+            if run and run.error:
+                return f"Your answer's cell gave {where_it_failed(run)}. Mend that, and run it."
+    return ""
+
+
 def _earlier_cause(error: BaseException, trace: TracebackType) -> str:
     if _unmet and not isinstance(error, Stopped):
         return f"An earlier cell has stopped: {min(_unmet)}"
@@ -75,6 +89,8 @@ def _earlier_cause(error: BaseException, trace: TracebackType) -> str:
 
     _, number, line = in_cells[-1]
     name = (error.name or "") if isinstance(error, NameError) else str(error).partition("() ")[0]
+    if isinstance(error, NameError) and (failure := _failure_of_its_cell(name, line)):
+        return failure
     if name in all_exercises():
         if isinstance(error, NameError) and _uses(name, line):
             return f"Run the cell with your {name}, see that it gives no error, and try this again."

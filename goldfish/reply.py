@@ -30,6 +30,9 @@ class Usage:
         return self.input_tokens + self.output_tokens
 
     def __repr__(self) -> str:
+        return f"<{self}>"  # so that the items of a list can be told apart
+
+    def __str__(self) -> str:
         cached = f" ({self.cached_tokens:,} cached)" if self.cached_tokens else ""
         about = "about " if self.thinking_estimated else ""
         thinking = f" ({about}{self.thinking_tokens:,} thinking)" if self.thinking_tokens else ""

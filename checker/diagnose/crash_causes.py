@@ -194,6 +194,11 @@ def mixed_kinds(error: BaseException, site: Site) -> Cause | None:
     if not isinstance(error, TypeError) or not found:
         return None
     left, right = filter(None, found.groups())
+    if left == right == "dict" and isinstance(site.node, ast.Call):
+        return "mixed-kinds", (
+            "This line has to put two dicts in order, and dicts have none. Lists and tuples are "
+            "compared item by item, so where their first items tie, the dicts in them are compared."
+        )
     said = f"This line combines {_kind(left)} with {_kind(right)} in a way that Python cannot."
     if isinstance(site.node, ast.BinOp):
         said += _holding(site, site.node.left, site.node.right)
@@ -210,6 +215,15 @@ def wrong_unpacking(error: BaseException, site: Site) -> Cause | None:
     )
 
 
+def wrong_argument(error: BaseException, site: Site) -> Cause | None:
+    """A built-in function has refused what it was given."""
+    is_refused = isinstance(error, TypeError) and re.search(r"argument.* must be", str(error))
+    if not is_refused or not isinstance(site.node, ast.Call):
+        return None
+    said = f"{_subject(site)} was given a value of the wrong kind."
+    return "wrong-kind", said + _holding(site, *site.node.args)
+
+
 FINDERS = (
     unset_name,
     swapped_arguments,
@@ -219,6 +233,7 @@ FINDERS = (
     wrong_argument_count,
     wrong_kind,
     mixed_kinds,
+    wrong_argument,
     wrong_unpacking,
 )
 

@@ -20,7 +20,6 @@ _TO_ITS_END = "Code that runs to its end for this input."
 
 def explain_crash(error: BaseException) -> Wrong:
     """The code is `crash-` and the cause where one was found, and plain `crash` where not."""
-    from checker.diagnose.crash_causes import FINDERS
     from checker.diagnose.crash_site import site_of
 
     site = site_of(error)
@@ -34,8 +33,7 @@ def explain_crash(error: BaseException) -> Wrong:
             if finding.code == error.code:
                 lead = f"Your list was refused{place}. It is not well formed"
                 return broken_rule(lead, finding, error.messages)
-    words = text_of(error, str)
-    problem = as_code(type(error).__name__ + (words and f": {words}"), 300)
+    words, problem = text_of(error, str), described(error)
     if site is None and isinstance(error, TypeError) and "required positional" in words:
         did = f"The check could not call your function: {problem}."
         return Wrong("wrong-call", did, "A function that can be called with just those arguments.")
@@ -45,12 +43,27 @@ def explain_crash(error: BaseException) -> Wrong:
             f"The check could not make sense of your answer: {problem}.",
             "A value of the kind that the task describes. Print yours and compare.",
         )
-    did, cause = f"Your code raised {problem}{place}.", _PLAIN_CAUSES.get(type(error))
-    with suppress(Exception):  # an error of the learner's own making may be anything
-        cause = next(filter(None, (find(error, site) for find in FINDERS)), cause)
+    did = f"Your code raised {problem}{place}."
+    cause = cause_of_crash(error) or _PLAIN_CAUSES.get(type(error))
     if cause:
         return Wrong(f"crash-{cause[0]}", did, cause[1])
     if isinstance(error, GoldfishError):
         fact = first_sentence(words)
         return Wrong("crash-refused", f"The library raised an error{place}. {fact}", _TO_ITS_END)
     return Wrong("crash", did, _TO_ITS_END)
+
+
+def described(error: BaseException) -> str:
+    name, words = type(error).__name__, text_of(error, str)
+    return as_code(f"{name}: {words}" if words else name, 300)
+
+
+def cause_of_crash(error: BaseException) -> tuple[str, str] | None:
+    """A code and what to tell the learner, if the error is of a kind that is known."""
+    from checker.diagnose.crash_causes import FINDERS
+    from checker.diagnose.crash_site import site_of
+
+    if site := site_of(error):
+        with suppress(Exception):  # an error of the learner's own making may be anything
+            return next(filter(None, (find(error, site) for find in FINDERS)), None)
+    return None

@@ -3,14 +3,15 @@
 import warnings
 from contextlib import chdir, suppress
 from tempfile import TemporaryDirectory
-from typing import Any, Protocol
+from typing import Any
 
-from checker.behaviour import Behaviour, Case
+from checker import runs
 from checker.cells import cell_source
 from checker.deadline import TookTooLong
 from checker.diagnose import cause
 from checker.diagnose.crashes import explain_crash
 from checker.diagnose.program import Program
+from checker.diagnose.tries import Tries
 from checker.exercise import Exercise, Mistake
 from checker.handed_in import TURNED_AWAY
 from checker.result import Result
@@ -20,17 +21,6 @@ from goldfish.views.markup import View
 
 _NO_CAUSE = ("wrong-value", "crash")  # codes that a cause, once found, improves on
 SEARCH_FAULTS = (Exception, TookTooLong)  # the facts stand, whatever the search runs into
-
-
-class Tries(Protocol):
-    """A way to try programs on the cases that the answer failed. The engine hands one in."""
-
-    exercise: Exercise
-    cases: list[Case]
-
-    def passes(self, program: Any) -> bool: ...
-
-    def behaviour(self, program: Any, case: Case) -> Behaviour: ...
 
 
 def state_the_facts(exercise: Exercise, failure: Failure) -> tuple[Result, Wrong]:
@@ -54,7 +44,12 @@ def add_the_cause(
     result: Result, wrong: Wrong, failure: Failure, answer: Any, tries: Tries
 ) -> None:
     """Add to `result` any declared mistake that the answer behaves like, and its guilty line."""
-    if wrong.code in TURNED_AWAY or not (program := Program.behind(answer)):
+    if wrong.code in TURNED_AWAY:
+        return
+    if tries.exercise.variable:
+        result.cause = _cause_in_the_cell(tries.exercise, answer, wrong)
+        return
+    if not (program := Program.behind(answer)):
         return
     with (
         suppress(*SEARCH_FAULTS),
@@ -63,11 +58,9 @@ def add_the_cause(
         warnings.catch_warnings(action="ignore"),
     ):
         mistake = _mistake_like(program.copy(), tries) if program.can_be_repeated else None
-        found = cause.find_cause(
-            tries.exercise, program, tries.passes, failure, wrong, bool(mistake)
-        )
+        found = cause.find_cause(program, tries, failure, wrong, bool(mistake))
         if found:
-            result.cause = found.says
+            result.cause, result.fix = found.says, found.fix
         if found and found.code:
             if wrong.code == "crash-never-set":  # the cure outdoes a guess
                 result.expected = first_sentence(wrong.expected)
@@ -77,6 +70,14 @@ def add_the_cause(
             result.code = mistake.code
             result.did += f" {mistake.says}"
             result.leads_to = mistake.leads_to or wrong.leads_to
+
+
+def _cause_in_the_cell(exercise: Exercise, answer: Any, wrong: Wrong) -> str:
+    run = runs.last_run_of(exercise)
+    if run and runs.is_the_notebooks(exercise, answer):
+        with suppress(SyntaxError, *SEARCH_FAULTS):  # a cell may hold magics, or `await`
+            return cause.find_cause_in_a_cell(run.source, exercise, answer, wrong)
+    return ""
 
 
 def _mistake_like(answer: Any, tries: Tries) -> Mistake | None:

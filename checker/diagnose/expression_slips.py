@@ -1,14 +1,17 @@
-"""Slips inside one line: the wrong name, sign, key or argument, or a piece left out."""
+"""Slips inside one line: the wrong name, sign, key or argument, or a piece left out.
+
+Each function gives the edits that would undo one kind of slip. None is known to be right yet.
+"""
 
 import ast
-import json
 import re
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from checker.diagnose.edit import Change, Edit, swap
-from checker.diagnose.program import Function
+from checker.diagnose.edit import Change, Edit, Rearranging, Retyping, bracketed, swap
+from checker.diagnose.source import Function
+from checker.diagnose.vocabulary import Vocabulary, last_name, written
 
 _SIGNS: dict[type, tuple[str, ...]] = {  # each sign, and then those that may have been meant
     ast.Lt: ("<", "<=", ">", "!="),
@@ -21,8 +24,10 @@ _SIGNS: dict[type, tuple[str, ...]] = {  # each sign, and then those that may ha
     ast.IsNot: ("is not", "!="),
     ast.In: ("in", "not in", "=="),
     ast.NotIn: ("not in", "in", "!="),
-    ast.And: ("and", "or"),
-    ast.Or: ("or", "and"),
+    ast.And: ("and", "or", "&"),
+    ast.Or: ("or", "and", "|"),
+    ast.BitAnd: ("&", "|"),
+    ast.BitOr: ("|", "&"),
     ast.Add: ("+", "-", "*"),
     ast.Sub: ("-", "+"),
     ast.Mult: ("*", "+", "/"),
@@ -30,199 +35,237 @@ _SIGNS: dict[type, tuple[str, ...]] = {  # each sign, and then those that may ha
     ast.FloorDiv: ("//", "/"),
     ast.BitXor: ("^", "**"),
 }
-_MIXED_UP = ("append extend", "any all", "min max", "round int math.ceil", "str repr json.dumps")
-_COPY = "A plain copy of a list or dict still holds the very same dicts and lists inside it."
+_MIXED_UP = (
+    ("append", "extend"),
+    ("any", "all"),
+    ("min", "max"),
+    ("load", "loads"),
+    ("round", "int", "math.ceil"),
+    ("math.floor", "math.ceil"),
+    ("str", "repr", "json.dumps"),
+)
+_EMPTY_IS_FALSE = "An empty list, an empty text and 0 all count as false, as `None` does."
 
 
-class Vocabulary:
-    """The words that the solution uses, from which a wrong word may be put right."""
-
-    def __init__(self, solution: str) -> None:
-        nodes = list(ast.walk(ast.parse(solution)))
-        documents = {node.value for node in nodes if isinstance(node, ast.Expr)}
-        constants = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in documents]
-        self.constants = list(dict.fromkeys(map(_written, constants)))
-        self.attributes = sorted({n.attr for n in nodes if isinstance(n, ast.Attribute)})
-        self.keywords = sorted({n.arg for n in nodes if isinstance(n, ast.keyword) and n.arg})
-        self.catches = any(isinstance(node, ast.ExceptHandler) for node in nodes)
-        called = [node.func for node in nodes if isinstance(node, ast.Call)]
-        self.functions = sorted({n.id for n in called if isinstance(n, ast.Name)})
-        indexes = [node.slice for node in nodes if isinstance(node, ast.Subscript)]
-        self.keys = sorted({_written(n.value) for n in indexes if isinstance(n, ast.Constant)})
-        self.keys += sorted(set(re.findall(r'\.get\(("\w+")', solution)) - set(self.keys))
-
-    def parts_of(self, variables: list[str]) -> list[str]:
-        parts = [f".{name}" for name in self.attributes] + [f"[{key}]" for key in self.keys]
-        return [variable + part for variable in variables for part in parts]
-
-
-def strangers(function: Function, notebook: dict[str, Any], words: Vocabulary) -> Iterator[Edit]:
-    """A name from outside the function, or a fixed value, where one of its own belongs."""
-    f = function
+def strangers(f: Function, notebook: dict[str, Any], words: Vocabulary) -> Iterator[Edit]:
+    """A name from outside the function, where one of its own belongs."""
     own = f.unread + [name for name in f.variables if name not in f.unread]
     for name in f.unset:
         uses = [node for node in f.reads if node.id == name]
-        source = "a variable of the notebook, from outside your function"
-        source = source if name in notebook else "which your function never sets"
+        if name in notebook:
+            slip = f"uses `{name}`, a variable of the notebook, from outside your function."
+        else:
+            slip = f"uses `{name}`, which your function never sets."
         is_data = isinstance(notebook.get(name), list | dict | str)
-        for other in own + words.parts_of(own) * is_data:
-            kind = "the parameter" if other in f.parameters else "your own"
-            says = f"uses `{name}`, {source}. Use {kind} `{other}` in its place."
-            yield Edit("notebook-variable", uses[0], says, [Change(use, other) for use in uses])
-        says = f"uses `{name}`, {source}. Make a list of your own with `{name} = []`, before line"
-        blocks = [outer for outer in f.around(uses[0]) if isinstance(outer, ast.For | ast.While)]
-        for block in reversed(blocks):
-            made = Change(block, [*ast.parse(f"{name} = []").body, block])
-            yield Edit("notebook-variable", uses[0], f"{says} {f.number(block)}.", [made])
-    for name in (name for name in f.unread if name in f.parameters):
-        for node in f.each(ast.Constant):
-            same = [Change(n, name) for n in f.each(ast.Constant) if n.value == node.value]
-            says = f"has the fixed value `{f.text(node)}`, and `{name}` is never used. Use it here."
-            yield Edit("fixed-value", node, says, same)
+        for other in own + words.parts_of(own) if is_data else own:
+            yield Retyping("notebook-variable", slip, dict.fromkeys(uses, other))
+        for loop in reversed(f.loops_around(uses[0])):
+            fix = f"Make a list of your own with `{name} = []`, before line {f.number(loop)}."
+            made = Change(loop, [*ast.parse(f"{name} = []").body, loop])
+            yield Rearranging("notebook-variable", uses[0], slip, fix, [made])
 
 
-def texts(function: Function) -> Iterator[Edit]:
+def fixed_values(f: Function) -> Iterator[Edit]:
+    """A value from the task's example, or a name in quotes, where a variable belongs."""
+    constants = [n for n in f.each(ast.Constant) if not isinstance(f.parents[n], ast.Expr)]
+    for node in constants:
+        same = [n for n in constants if repr(n.value) == repr(node.value)]
+        if node is not same[0]:
+            continue
+        if node.value in f.variables:
+            slip = f"has `{f.text(node)}` in quotes, so it is that very word and not the variable."
+            yield Retyping("in-quotes", slip, dict.fromkeys(same, node.value))
+            yield from (swap(each, node.value, "in-quotes", slip) for each in same[1:])
+        for name in f.parameters:
+            slip = f"has the fixed value `{f.text(node)}`, whatever the function is given."
+            if name in f.unread:
+                slip += f" `{name}` is never used."
+                yield Retyping("fixed-value", slip, dict.fromkeys(same, name))
+            if name in f.unread or isinstance(node.value, int):
+                places = [n for n in same if name in f.unread or _is_an_index(f, n)]
+                yield from (swap(each, name, "fixed-value", slip) for each in places)
+
+
+def texts(f: Function) -> Iterator[Edit]:
     """A slip in the spelling of a text, which is mended wherever it occurs."""
-    f = function
-    written = [n for n in f.each(ast.Constant) if isinstance(n.value, str)]
-    written = [n for n in written if not isinstance(f.parents[n], ast.Expr)]
-    if found := [node for node in written if "/n" in node.value]:
-        mended = [ast.copy_location(ast.Constant(n.value.replace("/n", "\n")), n) for n in found]
-        says = "has `/n`. A new line is `\\n`, with a backslash, wherever you write one."
-        yield Edit("wrong-slash", found[0], says, list(map(Change, found, mended)))
-    if found := [node for node in written if re.search(r"\{\w", node.value)]:
-        says = "has a text with `{…}` in it. Only an `f` before its quotes fills that in."
-        yield Edit("f-missing", found[0], says, [Change(n, "f" + f.text(n)) for n in found])
-    if found := [node for node in written if node.value in ("True", "False", "None")]:
-        says = f"has the text `{f.text(found[0])}`. Write `True`, `False` or `None` with no quotes."
-        yield Edit("in-quotes", found[0], says, [Change(node, node.value) for node in found])
+    typed = [n for n in f.each(ast.Constant) if isinstance(n.value, str)]
+    typed = [n for n in typed if not isinstance(f.parents[n], ast.Expr)]
+    # The pieces of an f-string have no quotes of their own, so it is retyped whole.
+    wholes = {f.parents[n] if isinstance(f.parents[n], ast.JoinedStr) else n for n in typed}
+    if mended := {n: f.text(n).replace("/n", "\\n") for n in wholes if "/n" in f.text(n)}:
+        yield Retyping("wrong-slash", "has `/n`. A new line is written with a backslash.", mended)
+    if mended := {n: f"f{f.text(n)}" for n in typed if re.search(r"\{\w", n.value)}:
+        slip = "has a text with `{…}` in it. Only an `f` before its quotes fills that in."
+        yield Retyping("f-missing", slip, mended)
+    if mended := {n: n.value for n in typed if n.value in ("True", "False", "None")}:
+        slip = f"has `{f.text(next(iter(mended)))}` in quotes, which makes it a text."
+        yield Retyping("in-quotes", slip, mended)
 
 
-def functions(function: Function, words: Vocabulary) -> Iterator[Edit]:
-    for node in function.each(ast.Call):
-        for other in words.functions if isinstance(node.func, ast.Name) else ():
-            yield swap(function, node.func, other, "wrong-function")
+def functions(f: Function, words: Vocabulary) -> Iterator[Edit]:
+    for node in f.each(ast.Call):
+        name = f.text(node.func)
+        slip = f"calls `{name}`, which is not the function for this job."
+        others = words.functions if isinstance(node.func, ast.Name) else []
+        yield from (swap(node.func, other, "wrong-function", slip) for other in others)
+        owner, dot, verb = name.rpartition(".")
+        if verb in ("append", "extend"):
+            slip += " `append` adds one item, and `extend` adds each item of a list."
+        for group in _MIXED_UP:
+            if name in group:
+                yield from (swap(node.func, other, "wrong-function", slip) for other in group)
+            elif verb in group:
+                methods = (owner + dot + other for other in group)
+                yield from (swap(node.func, other, "wrong-function", slip) for other in methods)
 
 
-def extra_pieces(function: Function) -> Iterator[Edit]:
-    """Tried early, or `n + 1` might be cured with `n * 1`."""
-    for node in function.each(ast.expr):
+def extra_pieces(f: Function) -> Iterator[Edit]:
+    """A part that should not be there. Tried early, or `n + 1` might be cured with `n * 1`."""
+    for node in f.each(ast.expr):
+        if node is getattr(f.parents[node], "func", None):
+            continue
+        slip = f"does a step too many in `{f.text(node)}`."
         match node:
+            case ast.List([inner]):
+                slip = f"wraps `{f.text(inner)}` in a list, and `{f.text(node)}` is one too deep."
+                kept = [f.text(inner), f"{bracketed(f, inner)}.copy()"]
             case ast.BinOp(left, _, right) | ast.IfExp(_, left, right):
-                kept = [left, right]
-            case ast.BoolOp(_, values):
-                kept = values
+                kept = [f.text(left), f.text(right)]
+            case ast.BoolOp(_, parts):
+                slip = "tests one thing too many."
+                kept = [f.text(part) for part in parts]
+            case ast.Subscript(inner, _, ast.Load()) | ast.Attribute(inner, _, ast.Load()):
+                slip = f"takes only a part of `{f.text(inner)}`, in `{f.text(node)}`."
+                kept = [f.text(inner)]
             case ast.Call(ast.Attribute(owner), given):
-                kept = [owner, *given[:1]]
-            case (
-                ast.Call(_, [inner, *_])
-                | ast.List([inner])
-                | ast.Subscript(inner)
-                | ast.Attribute(inner)
-            ):
-                kept = [inner]
+                kept = [f.text(part) for part in [owner, *given[:1]]]
+            case ast.Call(_, [inner, *_]):
+                kept = [f.text(inner)]
             case _:
                 kept = []
-        yield from (swap(function, node, function.text(part), "extra-piece") for part in kept)
+        yield from (swap(node, text, "extra-piece", slip) for text in kept)
 
 
-def tests(function: Function) -> Iterator[Edit]:
-    f = function
-    for node in f.each(ast.Compare | ast.BinOp | ast.BoolOp):
+def truth_tests(f: Function) -> Iterator[Edit]:
+    """A test that asks something a little different from what was meant."""
+    for node in f.each(ast.Compare | ast.BoolOp):
         match node:
             case ast.Compare(left, [op], [ast.Constant(None)]):
-                new = "not " * isinstance(op, ast.Eq | ast.Is) + f.text(left)
-                why = "An empty list or an empty text is not `None`."
-                yield swap(f, node, new, "none-is-not-empty", why)
+                is_equal = isinstance(op, ast.Eq | ast.Is)
+                new = f"not {f.text(left)}" if is_equal else f.text(left)
+                slip = "compares with `None`. An empty list or an empty text is not `None`."
+                yield swap(node, new, "none-is-not-empty", slip)
             case ast.Compare(ast.Constant(str()) as key, [ast.In()], [holder]):
-                why = "A key may be there, and still hold `False` or an empty list."
-                yield swap(f, node, f"{f.text(holder)}.get({f.text(key)})", "key-not-value", why)
+                slip = "asks only if the key is there. It may be, and still hold `False` or `[]`."
+                yield swap(node, f"{f.text(holder)}.get({f.text(key)})", "key-not-value", slip)
+            case ast.BoolOp(
+                ast.Or(), [ast.Compare(left, [ast.Eq()], [one]), ast.Constant() as two]
+            ):
+                slip = f"is always true: `or` takes `{f.text(two)}` as a test by itself."
+                new = f"{f.text(left)} in [{f.text(one)}, {f.text(two)}]"
+                yield swap(node, new, "always-true", slip)
             case ast.BoolOp(ast.Or(), [ast.Name(name), other]):
                 new = f"{f.text(other)} if {name} is None else {name}"
-                why = "`or` passes over an empty list, an empty text and 0, as well as `None`."
-                yield swap(f, node, new, "empty-is-not-none", why)
-            case ast.BoolOp(joint, [_, _, _, *_] as parts):
-                new = f" {_SIGNS[type(joint)][1]} ".join(_bracketed(f, p, node) for p in parts)
-                yield swap(f, node, new, "wrong-sign")
-            case ast.BinOp(a, ast.Add() | ast.Sub(), ast.BinOp(b, ast.Div(), c)):
-                inner = f"{f.text(a)} {_SIGNS[type(node.op)][0]} {f.text(b)}"
-                why = "Without the brackets, only the last part is divided."
-                yield swap(f, node, f"({inner}) / {_bracketed(f, c)}", "brackets-missing", why)
-        match node:
-            case ast.Compare(a, [how], [b]) | ast.BinOp(a, how, b) | ast.BoolOp(how, [a, b]) if (
-                type(how) in _SIGNS
-            ):
-                first, second = _bracketed(f, a, node), _bracketed(f, b, node)
-                sign, *others = _SIGNS[type(how)]
-                if any(isinstance(getattr(side, "value", None), str) for side in (a, b)):
-                    others = [other for other in others if other[0] not in "<>"]  # by the alphabet
-                yield from (swap(f, node, f"{first} {s} {second}", "wrong-sign") for s in others)
-                yield swap(f, node, f"{second} {sign} {first}", "sides-swapped")
+                yield swap(node, new, "empty-is-not-none", f"uses `or`. {_EMPTY_IS_FALSE}")
     for test in (node.test for node in f.each(ast.If | ast.While | ast.IfExp)):
+        if isinstance(test, ast.Compare):
+            continue
         if isinstance(test, ast.UnaryOp):
-            why = "`not` is true of an empty list, an empty text and 0, as well as of `None`."
-            yield swap(f, test, f"{f.text(test.operand)} is None", "empty-is-not-none", why)
-            yield swap(f, test, f.text(test.operand), "test-reversed")
-        elif not isinstance(test, ast.Compare):
-            why = "An empty list, an empty text and 0 all count as false."
-            yield swap(f, test, f"{_bracketed(f, test)} is not None", "empty-is-not-none", why)
-            yield swap(f, test, f"not {_bracketed(f, test)}", "test-reversed")
+            of_none, opposite = f"{f.text(test.operand)} is None", f.text(test.operand)
+        else:
+            of_none, opposite = f"{bracketed(f, test)} is not None", f"not {bracketed(f, test)}"
+        yield swap(test, of_none, "empty-is-not-none", f"tests `{f.text(test)}`. {_EMPTY_IS_FALSE}")
+        yield swap(test, opposite, "test-reversed", "tests the opposite of what is needed.")
 
 
-def calls(function: Function, words: Vocabulary) -> Iterator[Edit]:
-    f = function
+def signs(f: Function) -> Iterator[Edit]:
+    for node in f.each(ast.Compare | ast.BinOp | ast.BoolOp):
+        match node:
+            case ast.BinOp(a, ast.Add() | ast.Sub() as first, ast.BinOp(b, ast.Div(), c)):
+                new = f"({f.text(a)} {_SIGNS[type(first)][0]} {f.text(b)}) / {bracketed(f, c)}"
+                slip = "divides only its last part, since `/` is done before `+` and `-`."
+                yield swap(node, new, "brackets-missing", slip)
+        match node:
+            case ast.Compare(a, [_], [b]) | ast.BinOp(a, _, b):
+                sides = [a, b]
+            case ast.BoolOp():
+                sides = node.values
+            case _:
+                continue
+        how = node.ops[0] if isinstance(node, ast.Compare) else node.op
+        if type(how) not in _SIGNS:
+            continue
+        sign, *others = _SIGNS[type(how)]
+        if any(isinstance(getattr(side, "value", None), str) for side in sides):
+            others = [other for other in others if other[0] not in "<>"]  # they go by the alphabet
+        parts = [bracketed(f, side, node) for side in sides]
+        slip = f"has `{sign}`, which is the wrong operator here."
+        yield from (swap(node, f" {s} ".join(parts), "wrong-sign", slip) for s in others)
+        slip = f"has the two sides of `{sign}` the wrong way round."
+        yield swap(node, f" {sign} ".join(reversed(parts)), "sides-swapped", slip)
+
+
+def arguments(f: Function, words: Vocabulary) -> Iterator[Edit]:
     for node in f.each(ast.Call):
-        name, given = f.text(node.func), [f.text(a) for a in [*node.args, *node.keywords]]
-        lists = [(given[:at] + given[at + 1 :], "") for at in range(len(given))]
-        if node.args:
-            *front, last = map(f.text, node.args)
-            back, last = given[len(node.args) :], last.lstrip("*").removesuffix(".values()")
-            why = "Two stars spread a dict into named arguments."
-            lists.append(([*front, f"**{last}", *back], why))
-            why = (
-                "An argument with no name is taken by its position, and here means something else."
-            )
-            lists += [([*front, f"{key}={last}", *back], why) for key in words.keywords]
-        lists += [([*given, f"{k}={v}"], "") for k in words.keywords for v in f.variables]
-        for a, b in combinations(range(len(node.args)), 2):
-            swapped = list(given)
-            swapped[a], swapped[b] = given[b], given[a]
-            lists.append((swapped, "The order of the arguments matters."))
-        for arguments, why in lists:
-            yield swap(f, node, f"{name}({', '.join(arguments)})", "wrong-arguments", why)
-        owner, dot, verb = name.rpartition(".")
-        for group in map(str.split, _MIXED_UP):
-            for other in (
-                group if name in group else [owner + dot + v for v in group] * (verb in group)
-            ):
-                why = "`append` adds one item, and `extend` adds each item of a list."
-                yield swap(f, node.func, other, "wrong-function", why * ("append" in group))
+        name = f.text(node.func)
+        for given, slip in _other_arguments(f, node, words):
+            yield swap(node, f"{name}({', '.join(given)})", "wrong-arguments", slip)
 
 
-def values(function: Function, words: Vocabulary) -> Iterator[Edit]:
+def _other_arguments(
+    f: Function, call: ast.Call, words: Vocabulary
+) -> Iterator[tuple[list[str], str]]:
+    name, given = last_name(call), [f.text(each) for each in [*call.args, *call.keywords]]
+    keywords = [each for each in words.keywords if each.function == name]
+    for at, argument in enumerate(given):
+        yield given[:at] + given[at + 1 :], f"gives `{name}` an argument too many, `{argument}`."
+    if call.args:
+        *front, last = given[: len(call.args)]
+        back = given[len(call.args) :]
+        slip = f"passes `{last}` by position. Two stars spread a dict into named arguments."
+        yield [*front, "**" + last.lstrip("*").removesuffix(".values()"), *back], slip
+        slip = f"passes `{last}` with no name, so it is taken by position, for something else."
+        yield from (([*front, f"{each.name}={last}", *back], slip) for each in keywords)
+    for keyword in keywords:
+        slip = f"does not give `{name}` its `{keyword.name}` argument."
+        for value in [keyword.constant] if keyword.constant else f.variables:
+            yield [*given, f"{keyword.name}={value}"], slip
+    for a, b in combinations(range(len(call.args)), 2):
+        swapped = list(given)
+        swapped[a], swapped[b] = given[b], given[a]
+        yield swapped, "has its arguments in the wrong order."
+
+
+def values(f: Function, words: Vocabulary) -> Iterator[Edit]:
     """Quite another value belongs here, and the function has it at hand."""
-    f = function
     at_hand = [*map(f.text, f.each(ast.Attribute | ast.Subscript)), *f.variables]
     at_hand += words.parts_of(f.variables)
-    for node in f.each(ast.Name | ast.Constant | ast.Attribute | ast.Subscript):
-        parent = f.parents[node]
-        if (
-            node in getattr(parent, "values", [getattr(parent, "value", None)])
-            and isinstance(parent, ast.Dict | ast.Return | ast.Assign | ast.AugAssign)
-        ) or (isinstance(node, ast.Constant) and isinstance(parent, ast.Call)):
-            yield from (swap(f, node, other, "wrong-piece") for other in dict.fromkeys(at_hand))
+    places = [
+        node
+        for node in f.each(ast.Name | ast.Constant | ast.Attribute | ast.Subscript)
+        if _is_a_whole_value(node, f.parents[node])
+    ]
+    for node in sorted(places, key=lambda node: f.text(node) in words.constants):
+        slip = f"uses `{f.text(node)}` where another value belongs."
+        yield from (swap(node, other, "wrong-piece", slip) for other in dict.fromkeys(at_hand))
 
 
-def names(function: Function) -> Iterator[Edit]:
-    f = function
+def _is_a_whole_value(node: ast.expr, parent: ast.AST) -> bool:
+    if isinstance(parent, ast.Dict):
+        return node in parent.values
+    if isinstance(parent, ast.Return | ast.Assign | ast.AugAssign | ast.keyword):
+        return node is parent.value
+    return isinstance(node, ast.Constant) and isinstance(parent, ast.Call)
+
+
+def names(f: Function) -> Iterator[Edit]:
     handed_over = [n for n in f.each(ast.List) if isinstance(f.parents[n], ast.Call)]
     for node in [*(node for node in f.reads if node.id in f.variables), *handed_over]:
-        others = (other for other in f.variables if other != f.text(node))
-        yield from (swap(f, node, other, "wrong-variable") for other in others)
+        slip = f"uses `{f.text(node)}` where another of your variables belongs."
+        yield from (swap(node, other, "wrong-variable", slip) for other in f.variables)
 
 
-def copies(function: Function) -> Iterator[Edit]:
-    f = function
+def copies(f: Function) -> Iterator[Edit]:
     for node in f.each(ast.expr):
         match node:
             case (
@@ -230,63 +273,105 @@ def copies(function: Function) -> Iterator[Edit]:
                 | ast.Call(ast.Attribute(original, "copy"), [])
                 | ast.Subscript(original, ast.Slice(None, None, None), ast.Load())
             ):
-                yield swap(f, node, f"copy.deepcopy({f.text(original)})", "shallow-copy", _COPY)
+                slip = "makes a shallow copy, which holds the very same dicts and lists inside it."
+                yield swap(node, f"copy.deepcopy({f.text(original)})", "shallow-copy", slip)
             case ast.Name(name, ast.Load()) if isinstance(f.parents[node], ast.Assign | ast.For):
-                why = "Without a copy, your changes are made to the original."
+                slip = f"makes no copy of `{name}`, so your changes are made to the original."
                 for copied in (f"{name}.copy()", f"copy.deepcopy({name})"):
-                    yield swap(f, node, copied, "not-copied", why)
+                    yield swap(node, copied, "not-copied", slip)
 
 
-def pieces(function: Function, words: Vocabulary) -> Iterator[Edit]:
+def positions(f: Function) -> Iterator[Edit]:
+    """`items.index(item)` in a loop over those items, which goes wrong when two are equal."""
+    for loop in f.each(ast.For):
+        items, item = f.text(loop.iter), f.text(loop.target)
+        lookups = [call for call in f.each(ast.Call) if f.text(call) == f"{items}.index({item})"]
+        if lookups and "position" not in f.variables:
+            slip = (
+                "has a loop that uses `.index`. That finds the first equal item, and not this one."
+            )
+            texts = {loop.target: f"position, {item}", loop.iter: f"enumerate({items})"}
+            yield Retyping("first-equal", slip, texts | dict.fromkeys(lookups, "position"))
+
+
+def pieces(f: Function, words: Vocabulary) -> Iterator[Edit]:
     """One piece of an expression is wrong."""
-    f = function
     for node in f.each(ast.expr):
-        others: list[str] = []
+        parent = f.parents[node]
+        what, others = "value", []
         match node:
             case ast.Constant(bool(value)):
                 others = [repr(not value)]
             case ast.Constant(int(value) | float(value)):
-                others = [repr(value + 1), repr(value - 1), "0", "-1", *words.constants]
-            case ast.Constant(value) if not isinstance(f.parents[node], ast.Expr):
-                is_text = value == "" and not isinstance(f.parents[node], ast.Subscript)
-                others = [c for c in words.constants if not is_text or not c.strip('"').isalpha()]
+                what, others = "number", ["0", *words.constants]
+                if _is_an_index(f, node):
+                    others = [repr(value + 1), repr(value - 1), "-1", *others]
+            case ast.Constant(value) if not isinstance(parent, ast.Expr | ast.JoinedStr):
+                is_key = isinstance(parent, ast.Subscript) or node in getattr(parent, "keys", ())
+                what, others = "key" if is_key else "value", words.constants
+                if value == "" and not is_key:  # a word could pass for any text that is free
+                    others = [each for each in others if not each.strip('"').isalpha()]
             case ast.Attribute(owner, name, ast.Load()):
-                others = [f"{f.text(owner)}.{a}" for a in words.attributes if a != name]
-                others += [f"{f.text(node)}()", f"{f.text(owner)}[{_written(name)}]"]
-            case ast.Subscript(owner, ast.Slice(low, high), ast.Load()):
-                ends = [f.text(end) if end else "" for end in (low, high)]
-                cuts = [":".join(ends[::-1]), f"{ends[0] or 1}:", f":{ends[1]}", f"1:{ends[1]}"]
-                others = [f"{f.text(owner)}[{cut}]" for cut in cuts]
-            case ast.Subscript(owner, key, ast.Load()):
-                others = [f"{f.text(owner)}.get({f.text(key)}{d})" for d in ("", ", []", ', ""')]
+                what, others = "part", [f"{f.text(owner)}.{each}" for each in words.attributes]
+                others += [f"{f.text(node)}()", f"{f.text(owner)}[{written(name)}]"]
+            case ast.Subscript(owner, ast.Slice(low, high, None), ast.Load()):
+                start, end = (f.text(each) if each else "" for each in (low, high))
+                cuts = [f"{end}:{start}", f"{start}:", f":{end}", f"1:{end}", *words.slices]
+                what, others = "slice", [f"{f.text(owner)}[{cut}]" for cut in cuts]
+            case ast.Subscript(owner, ast.Constant(str()) as key, ast.Load()):
+                slip = f"expects the key `{f.text(key)}` always to be there, and it is not."
+                for default in ("", ", []", ', ""'):
+                    new = f"{f.text(owner)}.get({f.text(key)}{default})"
+                    yield swap(node, new, "key-absent", slip)
             case ast.UnaryOp(ast.USub(), inner):
-                others = [f.text(inner), "0"]
-        yield from (swap(f, node, other, "wrong-piece") for other in others)
+                what, others = "number", [f.text(inner), "0"]
+        slip = f"has the wrong {what}, `{f.text(node)}`."
+        yield from (swap(node, other, "wrong-piece", slip) for other in others)
 
 
-def missing_pieces(function: Function, words: Vocabulary) -> Iterator[Edit]:
-    f = function
+def missing_pieces(f: Function, words: Vocabulary) -> Iterator[Edit]:
     for node in f.each(ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.BinOp | ast.Dict):
-        parent, whole = f.parents[node], _bracketed(f, node)
-        if isinstance(parent, ast.Expr) or node is getattr(parent, "func", None):
+        parent, text, whole = f.parents[node], f.text(node), bracketed(f, node)
+        is_stored = isinstance(getattr(node, "ctx", None), ast.Store)
+        if is_stored or isinstance(parent, ast.Expr) or node is getattr(parent, "func", None):
             continue
-        others = [f"[{f.text(node)}]", f"{whole} + 1", f"{whole} - 1"]
-        others += [f"str({f.text(node)})"] * (not isinstance(parent, ast.Compare))
-        others += [f"len({f.text(node)})", f"{whole}[1:]", f"{whole}[:-1]", f"-{whole}"]
-        others += [f"math.ceil({f.text(node)})", *(f"{whole}[{key}]" for key in words.keys)]
-        others += [f"reversed({whole})"] * isinstance(node, ast.Name)
-        others += [f"{whole}.{attribute}" for attribute in words.attributes]
-        if not isinstance(getattr(node, "ctx", None), ast.Store):
-            yield from (swap(f, node, other, "piece-missing") for other in others)
+        yield swap(node, f"[{text}]", "piece-missing", f"has `{text}` alone, where a list belongs.")
+        if _is_an_index(f, node) or (_is_handed_on(node, parent) and isinstance(node, ast.Name)):
+            for sign in "+-":
+                yield swap(node, f"{text} {sign} 1", "off-by-one", f"is off by one, at `{text}`.")
+        if isinstance(parent, ast.Subscript | ast.Slice) and _is_an_index(f, node):
+            slip = f"counts `{text}` from the start of the list, and not from its end."
+            yield swap(node, f"-{whole}", "piece-missing", slip)
+        parts = [f"{whole}[{each}]" for each in words.keys + words.slices]
+        parts += [f"{whole}.{attribute}" for attribute in words.attributes]
+        slip = f"uses the whole of `{text}`, where only a part of it belongs."
+        yield from (swap(node, part, "piece-missing", slip) for part in parts)
+        slip = f"uses `{text}` as it is, but it needs one more step first."
+        yield from (
+            swap(node, f"{s}({text})", "piece-missing", slip) for s in _steps(parent, words)
+        )
 
 
-def _written(value: object) -> str:
-    """As the lessons write it, in double quotes."""
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
+def _steps(parent: ast.AST, words: Vocabulary) -> list[str]:
+    """The functions of one argument that a learner may have left out."""
+    steps = ["len"] if isinstance(parent, ast.Call | ast.Compare | ast.Return) else []
+    steps += [name for name in ("str", "sorted", "enumerate") if name in words.functions]
+    steps += [name for name in ("math.ceil", "json.loads") if name[5:] in words.attributes]
+    return steps
 
 
-def _bracketed(function: Function, node: ast.expr, within: ast.expr | None = None) -> str:
-    """In brackets, if it might otherwise come apart inside a larger expression."""
-    kinds = [ast.IfExp, ast.BoolOp, ast.Compare, ast.BinOp]  # from the loosest to the tightest
-    loose = type(node) in (kinds[: kinds.index(type(within)) + 1] if within else kinds)
-    return f"({function.text(node)})" if loose else function.text(node)
+def _is_an_index(f: Function, node: ast.expr) -> bool:
+    """Whether this is a place in a list or a bound of a range, or is a term of one."""
+    parent = f.parents[node]
+    if isinstance(parent, ast.BinOp | ast.UnaryOp):
+        return _is_an_index(f, parent)
+    if isinstance(parent, ast.Subscript):
+        return node is parent.slice
+    if isinstance(parent, ast.Call):
+        return last_name(parent) in ("range", "enumerate", "pop")
+    return isinstance(parent, ast.Slice)
+
+
+def _is_handed_on(node: ast.expr, parent: ast.AST) -> bool:
+    is_appended = isinstance(parent, ast.Call) and last_name(parent) == "append"
+    return is_appended or isinstance(parent, ast.Return)

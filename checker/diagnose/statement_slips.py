@@ -1,67 +1,84 @@
-"""Slips in the layout of a function: a line in the wrong place, or one too many or too few."""
+"""Slips in the layout of a function: a line in the wrong place, or one too many or too few.
+
+Each function gives the edits that would undo one kind of slip. None is known to be right yet.
+"""
 
 import ast
 from collections.abc import Iterator
 from copy import copy
-from itertools import pairwise, product
+from itertools import product
 from typing import Any
 
-from checker.diagnose.edit import Change, Edit, swap
-from checker.diagnose.program import Function
+from checker.diagnose.edit import Change, Edit, Rearranging, Retyping, swap
+from checker.diagnose.source import LOOPS, Function
+from checker.diagnose.vocabulary import last_name
 
-LOOPS = (ast.For, ast.While)
 _BLOCKS = {ast.For: "loop", ast.While: "loop", ast.If: "`if`", ast.Try: "`try`", ast.With: "`with`"}
+_RETURN_NOTHING = ("append", "extend", "insert", "remove", "sort", "reverse", "print")
+_THROWN_AWAY = "works out a value, and throws it away: nothing keeps it."
 
 
-def statements(function: Function) -> Iterator[Edit]:
-    f = function
-    for node in f.each(ast.stmt):
+def assignments(f: Function) -> Iterator[Edit]:
+    for node in f.each(ast.Assign | ast.AugAssign):
+        value = f.text(node.value)
         match node:
-            case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
-                why = "`==` only compares, and `=` assigns."
-                yield swap(f, node, f"{f.text(left)} = {f.text(right)}", "compared-not-set", why)
-            case ast.Expr(ast.Call(ast.Name("print"), [value])):
-                why = "`print` shows a value, and gives the caller nothing."
-                yield swap(f, node, f"return {f.text(value)}", "printed-not-returned", why)
-            case ast.Expr(ast.Attribute() | ast.Name()):
-                why = "Without round brackets, it is never called."
-                yield swap(f, node, f"{f.text(node)}()", "not-called", why)
-            case ast.Expr(ast.Call(ast.Attribute(ast.Subscript() as owner))) if _has_a_value(node):
-                why = "As it stands, its value is thrown away."
-                yield swap(f, node, f"{f.text(owner)} = {f.text(node)}", "value-dropped", why)
-            case ast.Assign([target], ast.BinOp(left, ast.Add(), right)) if f.text(left) == f.text(
-                target
+            case ast.Assign([target], ast.UnaryOp(ast.UAdd(), added)):
+                slip = "has `=+`, which Python reads as `=` and then a plus sign."
+                yield swap(node, f"{f.text(target)} += {f.text(added)}", "not-added-up", slip)
+            case ast.Assign([target], ast.BinOp(left, ast.Add(), right)) if _same(target, left):
+                slip = "makes a new list with `+`, which the caller never sees."
+                yield swap(node, f"{f.text(left)} += {f.text(right)}", "list-rebound", slip)
+            case ast.Assign() if not _has_a_value(node):
+                slip = "keeps what that method returns. It changes the list, and returns `None`."
+                yield swap(node, value, "none-assigned", slip)
+            case ast.Assign([target], ast.Call(ast.Attribute(owner, "pop"))) if _same(
+                target, owner
             ):
-                why = "`+` makes a new list, which the caller never sees. `+=` changes this one."
-                yield swap(f, node, f"{f.text(left)} += {f.text(right)}", "list-rebound", why)
-            case ast.Assign(value=value) if not _has_a_value(node):
-                why = "That method changes the list itself, and returns `None`."
-                yield swap(f, node, f.text(value), "none-assigned", why)
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(ast.Name(owner), "pop"))) if (
-                name == owner
-            ):
-                why = "`pop` changes what it is called on, and returns what it took out."
-                yield swap(f, node, f.text(node.value), "popped-assigned", why)
-            case ast.Assign([ast.Name(name)], value) if name in f.parameters:
-                why = "`=` only gives the name another list, and the caller's stays as it is."
-                yield swap(f, node, f"{name}[:] = {f.text(value)}", "list-rebound", why)
-            case ast.Assign([ast.Name(name)], value):
-                yield swap(f, node, f"{name} += {f.text(value)}", "not-added-up")
-                if any(isinstance(outer, LOOPS) for outer in f.around(node)):
-                    why = "Each round forgets what the earlier ones found."
-                    yield swap(f, node, f"{name} = {name} or {f.text(value)}", "overwritten", why)
-            case ast.AugAssign(target, _, value):
+                slip = "keeps what `pop` returns, which is the thing that it took out."
+                yield swap(node, value, "popped-assigned", slip)
+            case ast.Assign([ast.Name(name)]) if name in f.parameters:
+                slip = f"only gives the name `{name}` another list. The caller's stays as it is."
+                yield swap(node, f"{name}[:] = {value}", "list-rebound", slip)
+            case ast.Assign([ast.Name(name)]):
+                slip = f"overwrites `{name}`, so what it held before is lost."
+                yield swap(node, f"{name} += {value}", "not-added-up", slip)
+                if f.loops_around(node) and isinstance(node.value, ast.Compare):
+                    yield swap(node, f"{name} = {name} or {value}", "overwritten", slip)
+            case ast.AugAssign(target):
+                slip = f"changes `{f.text(target)}` with the wrong operator."
                 for sign in ("=", "+=", "-="):
-                    yield swap(f, node, f"{f.text(target)} {sign} {f.text(value)}", "wrong-sign")
+                    yield swap(node, f"{f.text(target)} {sign} {value}", "wrong-sign", slip)
+
+
+def bare_expressions(f: Function) -> Iterator[Edit]:
+    """A line that works something out, and does nothing with it."""
     for node in f.each(ast.Expr):
-        if not isinstance(node.value, ast.Constant) and _has_a_value(node):
-            why = "As it stands, its value is thrown away."
-            used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name)]
-            for name in (n for n in f.variables + f.unset if n in used or n not in f.parameters):
-                if not _uses_a_resource(node, name):
-                    yield swap(f, node, f"{name} = {f.text(node)}", "value-dropped", why)
-            if _from(f, node) == [node]:  # or it would mend by skipping the lines after it
-                yield swap(f, node, f"return {f.text(node)}", "no-return")
+        text = f.text(node)
+        match node.value:
+            case ast.Compare(left, [ast.Eq()], [right]):
+                slip = "changes nothing: `==` only compares."
+                yield swap(node, f"{f.text(left)} = {f.text(right)}", "compared-not-set", slip)
+            case ast.Call(ast.Name("print"), [value]):
+                slip = "prints the value. That shows it, and gives the caller nothing."
+                yield swap(node, f"return {f.text(value)}", "printed-not-returned", slip)
+            case ast.Attribute() | ast.Name():
+                slip = "has no round brackets, so the function is never called."
+                yield swap(node, f"{text}()", "not-called", slip)
+            case ast.Call(ast.Attribute(ast.Subscript() as owner)) if _has_a_value(node):
+                yield swap(node, f"{f.text(owner)} = {text}", "value-dropped", _THROWN_AWAY)
+        if isinstance(node.value, ast.Constant) or not _has_a_value(node):
+            continue
+        used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name)]
+        for name in f.variables + f.unset:
+            if (name in used or name not in f.parameters) and not _uses_a_resource(node, name):
+                yield swap(node, f"{name} = {text}", "value-dropped", _THROWN_AWAY)
+        if _from(f, node) == [node]:  # or it would mend by skipping the lines after it
+            slip = "works out a value, and does not return it."
+            yield swap(node, f"return {text}", "no-return", slip)
+
+
+def _same(one: ast.expr, other: ast.expr) -> bool:
+    return ast.unparse(one) == ast.unparse(other)
 
 
 def _uses_a_resource(node: ast.Expr, name: str) -> bool:
@@ -73,165 +90,236 @@ def _uses_a_resource(node: ast.Expr, name: str) -> bool:
 
 
 def _has_a_value(node: ast.Expr | ast.Assign) -> bool:
-    match node.value:
-        case ast.Call(ast.Attribute(attr=name) | ast.Name(name)):
-            return name not in ("append", "extend", "insert", "remove", "sort", "reverse", "print")
-    return True
+    return not (isinstance(node.value, ast.Call) and last_name(node.value) in _RETURN_NOTHING)
 
 
-def defaults(function: Function) -> Iterator[Edit]:
-    given, first = function.tree.args, function.tree.body[0]
+def defaults(f: Function) -> Iterator[Edit]:
+    given, first = f.tree.args, f.tree.body[0]
     for parameter, default in zip(given.args[::-1], given.defaults[::-1], strict=False):
-        name, value = parameter.arg, function.text(default)
-        says = f"makes its default `{value}` only once, so every call shares it. Default to `None`"
-        says += f", and begin with `if {name} is None: {name} = {value}`."
-        made = [*ast.parse(f"if {name} is None: {name} = {value}").body, first]
-        yield Edit("shared-default", default, says, [Change(default, "None"), Change(first, made)])
+        name, value = parameter.arg, f.text(default)
+        guard = f"if {name} is None: {name} = {value}"
+        slip = f"makes its default `{value}` only once, so every call shares it."
+        fix = f"Make the default `None`, and begin the function with `{guard}`."
+        none = ast.parse("None", mode="eval").body
+        changes = [Change(default, none), Change(first, [*ast.parse(guard).body, first])]
+        yield Rearranging("shared-default", default, slip, fix, changes)
 
 
-def exceptions(function: Function, *, may_swallow: bool) -> Iterator[Edit]:
-    for handler in function.each(ast.ExceptHandler):
-        wider, caught = copy(handler), handler.type and function.text(handler.type)
-        wider.type = ast.parse("Exception", mode="eval").body
-        catches = f"only `{caught}`" if caught not in (None, "BaseException") else "even Stop"
-        says = f"catches {catches}. Write `except Exception`."
-        if may_swallow or isinstance(handler.body[-1], ast.Raise):
-            yield Edit("wrong-except", handler, says, [Change(handler, wider)])
-        says = "catches the error and never passes it on. End that block with `raise`."
-        yield Edit("no-raise", handler, says, [_after(handler.body[-1], "raise")])
-        if isinstance(last := handler.body[-1], ast.Return):
-            yield swap(function, last, "raise", "no-raise", "The error is never passed on.")
-    for node in function.each(ast.Try):
+def exceptions(f: Function, *, may_swallow: bool) -> Iterator[Edit]:
+    for handler in f.each(ast.ExceptHandler):
+        last, caught = handler.body[-1], handler.type and f.text(handler.type)
+        if may_swallow or isinstance(last, ast.Raise):
+            wider = copy(handler)
+            wider.type = ast.parse("Exception", mode="eval").body
+            is_wide = caught in (None, "BaseException")
+            slip = "catches even the Stop button." if is_wide else f"catches only `{caught}`."
+            header = f"except Exception as {handler.name}:" if handler.name else "except Exception:"
+            fix = f"Change line {f.number(handler)} to `{header}`."
+            yield Rearranging("wrong-except", handler, slip, fix, [Change(handler, wider)])
+        slip = "catches the error, and never passes it on."
+        fix = "End that block with `raise`."
+        yield Rearranging("no-raise", handler, slip, fix, [_after(last, "raise")])
+        if isinstance(last, ast.Return):
+            yield swap(last, "raise", "no-raise", "returns, so the error is never passed on.")
+    for node in f.each(ast.Try):
         if node.finalbody and not node.handlers:
             on_error: Any = ast.parse("try: pass\nexcept Exception: raise").body[0]
             on_error.body, on_error.handlers[0].body[:0] = node.body, node.finalbody
-            says = "is under `finally`, so it runs when all went well too. Put it under "
-            says += "`except Exception:`, with a `raise` after it."
-            yield Edit("finally-always-runs", node.finalbody[0], says, [Change(node, on_error)])
+            slip = "is under `finally`, so it runs when all went well too."
+            fix = (
+                "Write `except Exception:` in place of `finally:`, and end that block with `raise`."
+            )
+            changes = [Change(node, on_error)]
+            yield Rearranging("finally-always-runs", node.finalbody[0], slip, fix, changes)
         for place, loop in enumerate(node.body):
             if isinstance(loop, LOOPS):
                 inner, outer = copy(node), copy(loop)
                 inner.body, outer.body = loop.body, [inner]
-                says = "is outside the loop, so the first error ends the whole loop. Put the `try` "
-                says += "and its `except` inside the loop."
+                slip = "is outside the loop, so the first error ends the whole loop."
+                fix = "Put the `try` and its `except` inside the loop."
                 moved = [*node.body[:place], outer, *node.body[place + 1 :]]
-                yield Edit("try-outside-loop", node, says, [Change(node, moved)])
+                yield Rearranging("try-outside-loop", node, slip, fix, [Change(node, moved)])
 
 
-def extras(function: Function, *, tests_too: bool) -> Iterator[Edit]:
-    """Tried early, or an edit that only makes a line harmless would be taken for its cure."""
-    f = function
-    for node in (node for node in f.each(ast.stmt) if tests_too or not isinstance(node, ast.If)):
-        yield Edit("extra-line", node, "should not be there. Take it out.", [Change(node, [])])
+def extras(f: Function, *, tests_too: bool) -> Iterator[Edit]:
+    """A line too many. Tried early, or an edit that only makes it harmless would be the cure."""
+    for node in f.each(ast.stmt):
+        if tests_too or not isinstance(node, ast.If):
+            slip, fix = (
+                "does something that the task does not want.",
+                f"Take out {_span(f, [node])}.",
+            )
+            yield Rearranging("extra-line", node, slip, fix, [Change(node, [])])
     for node in f.each(ast.If) if tests_too else ():
-        says = "makes the lines under the `if` run only sometimes. They should run every time."
-        yield Edit("needless-test", node, says, [Change(node, node.body)])
+        if not node.orelse:
+            slip = "lets the lines under it run only sometimes, and they are always needed."
+            fix = f"Take out line {f.number(node)}, and unindent {_span(f, node.body)}."
+            yield Rearranging("needless-test", node, slip, fix, [Change(node, node.body)])
     for node in f.each(ast.ListComp | ast.GeneratorExp):
         for test in (test for part in node.generators for test in part.ifs):
-            says = f"leaves out items that are needed. Take out `if {f.text(test)}`."
-            yield Edit("needless-test", test, says, [Change(test, "True")])
+            slip, fix = "leaves out items that are needed.", f"Take out `if {f.text(test)}`."
+            always = ast.parse("True", mode="eval").body
+            yield Rearranging("needless-test", test, slip, fix, [Change(test, always)])
 
 
-def indentation(function: Function) -> Iterator[Edit]:
-    f = function
-    # Moving a print out of its loop would pass a stream that no longer shows as it arrives.
-    for node in (node for node in f.each(ast.stmt) if not f.text(node).startswith("print(")):
+def too_far_in(f: Function) -> Iterator[Edit]:
+    """Lines that belong outside a block."""
+    for node in f.each(ast.stmt):
         rest = _from(f, node)
-        for outer in f.around(node):  # out of a block: this line, and those after it
+        for outer in f.around(node):
             if type(outer) not in _BLOCKS or rest == getattr(outer, "body", None):
                 continue
-            says = f"is inside the {_named(f, outer)}. It belongs after it, with less indentation."
-            if isinstance(node, ast.Return) and isinstance(outer, LOOPS):
-                says = f"returns inside the {_named(f, outer)}, which ends the function before "
-                says += "that loop is done. It belongs after the loop."
-            code = "inside-loop" if isinstance(outer, LOOPS) else "inside-block"
-            yield Edit(code, node, says, [*_without(rest), Change(outer, [outer, *rest])])
-            if isinstance(outer, LOOPS) and isinstance(node, ast.Assign | ast.Expr):
-                says = f"runs again in every round of the {_named(f, outer)}. It belongs before it."
-                yield Edit(code, node, says, [Change(node, []), Change(outer, [node, outer])])
+            block, is_loop = _named(f, outer), isinstance(outer, LOOPS)
+            code = "inside-loop" if is_loop else "inside-block"
+            if not is_loop:
+                slip = f"is inside the {block}, where it does not belong."
+            elif isinstance(node, ast.Return):
+                slip = (
+                    f"returns inside the {block}, which ends the function before the loop is done."
+                )
+            else:
+                slip = f"is inside the {block}, so it runs again in every round."
+            fix = f"Put {_span(f, rest)} after that {_BLOCKS[type(outer)]}, {_level(f, outer)}."
+            changes = [*_without(rest), Change(outer, [outer, *rest])]
+            yield Rearranging(code, node, slip, fix + _if_emptied(f, rest), changes)
+            if is_loop and isinstance(node, ast.Assign | ast.Expr):
+                fix = f"Move {_span(f, [node])} to just before that loop, {_level(f, outer)}."
+                changes = [Change(node, []), Change(outer, [node, outer])]
+                yield Rearranging(code, node, slip, fix + _if_emptied(f, [node]), changes)
+
+
+def too_far_out(f: Function) -> Iterator[Edit]:
+    """Lines that belong inside a block."""
     for node in f.each(tuple(_BLOCKS)):
         after = _from(f, node)[1:]
-        for inner in _ending_with(node):  # into the end of a block
-            for moved in (after[:size] for size in range(1, len(after) + 1)):
-                says = f"comes after the {_named(f, inner)}. It belongs inside it: indent it"
-                says += "." if len(moved) == 1 else f", down to line {f.number(moved[-1])}."
-                last = inner.body[-1]
-                changes = [*_without(moved), Change(last, [last, *moved])]
-                yield Edit("outside-block", moved[0], says, changes)
-        for early in f.each(ast.Assign | ast.Expr):  # into the start of one
+        for inner, size in product(_ending_with(node), range(1, len(after) + 1)):
+            moved, last = after[:size], inner.body[-1]
+            slip = f"comes after the {_named(f, inner)}, and is not inside it."
+            fix = f"Put {_span(f, moved)} straight after line {f.number(last)}, {_level(f, last)}."
+            if last.lineno != last.end_lineno:
+                fix = f"Put {_span(f, moved)} at the end of that block, {_level(f, last)}."
+            changes = [*_without(moved), Change(last, [last, *moved])]
+            yield Rearranging("outside-block", moved[0], slip, fix, changes)
+        for early in f.each(ast.Assign | ast.Expr):
             if early.lineno < node.lineno and f.parents[early] in f.around(node):
+                first = node.body[0]
                 once = "runs only once, before" if isinstance(node, LOOPS) else "comes before"
-                says = f"{once} the {_named(f, node)}. It belongs inside it, at its start."
-                changes = [Change(early, []), Change(node.body[0], [early, node.body[0]])]
-                yield Edit("outside-block", early, says, changes)
+                slip = f"{once} the {_named(f, node)}, and is not inside it."
+                fix = f"Move {_span(f, [early])} to just before line {f.number(first)}, "
+                changes = [Change(early, []), Change(first, [early, first])]
+                yield Rearranging(
+                    "outside-block", early, slip, f"{fix}{_level(f, first)}.", changes
+                )
 
 
-def order(function: Function) -> Iterator[Edit]:
-    f = function
-    for pair in f.each(ast.Tuple):
+def order(f: Function) -> Iterator[Edit]:
+    for pair in f.each(ast.Tuple | ast.List):
         if len(pair.elts) == 2:
             first, second = pair.elts
-            says = f"has `{f.text(first)}` and `{f.text(second)}` the wrong way round."
-            swapped = copy(pair)
-            swapped.elts = [second, first]
-            yield Edit("sides-swapped", pair, says, [Change(pair, swapped)])
+            slip = f"has `{f.text(first)}` and `{f.text(second)}` the wrong way round."
+            yield Retyping("sides-swapped", slip, _exchanged(f, (first, second)))
     for jump in f.each(ast.Break | ast.Continue):
-        why = "`break` leaves the loop, and `continue` goes on to its next round."
-        yield swap(f, jump, "continue" if type(jump) is ast.Break else "break", "wrong-jump", why)
-    for both in f.each(ast.ListComp):
-        if len(both.generators) == 2:
-            says = "has its two `for`s the wrong way round: the first one sets the order."
-            yield Edit("loops-swapped", both, says, _exchanged(*both.generators))
-    for outer in f.each(ast.For):
-        for inner in (node for node in outer.body if isinstance(node, ast.For)):
-            says = f"is the outer loop, so it sets the order. Swap it with line {f.line(inner)}."
-            yield Edit("loops-swapped", outer, says, _exchanged(outer, inner))
+        if isinstance(jump, ast.Break):
+            yield swap(
+                jump, "continue", "wrong-jump", "leaves the loop, so the rest is never seen."
+            )
+        else:
+            yield swap(jump, "break", "wrong-jump", "only skips one round, and the loop goes on.")
+    nested = [each.generators for each in f.each(ast.ListComp) if len(each.generators) == 2]
+    nested += [[a, b] for a in f.each(ast.For) for b in a.body if isinstance(b, ast.For)]
+    for outer, inner in nested:
+        slip = "has the outer loop, which sets the order. The loops are the wrong way round."
+        texts = _exchanged(f, (outer.target, inner.target), (outer.iter, inner.iter))
+        yield Retyping("loops-swapped", slip, texts)
     for node in f.each(ast.stmt):
-        for _, later in pairwise(_from(f, node)):
-            says = f"runs before line {f.line(later)}, and belongs after it."
-            yield Edit("too-early", node, says, [Change(node, []), Change(later, [later, node])])
-            says = f"runs after line {f.line(node)}, and belongs before it."
-            yield Edit("too-late", later, says, [Change(later, []), Change(node, [later, node])])
+        for later in _from(f, node)[1:]:
+            slip = f"runs too early: before line {f.line(later)}."
+            fix = f"Move {_span(f, [node])} to just after {_span(f, [later])}, {_level(f, later)}."
+            changes = [Change(node, []), Change(later, [later, node])]
+            yield Rearranging("too-early", node, slip, fix, changes)
+            slip = f"runs too late: after line {f.line(node)}."
+            fix = f"Move {_span(f, [later])} to just before line {f.number(node)}."
+            changes = [Change(later, []), Change(node, [later, node])]
+            yield Rearranging("too-late", later, slip, fix, changes)
 
 
-def _exchanged(outer: Any, inner: Any) -> list[Change]:
-    pairs = [(outer.target, inner.target), (outer.iter, inner.iter)]
-    return [Change(a, b) for pair in pairs for a, b in (pair, pair[::-1])]
+def _exchanged(f: Function, *pairs: tuple[ast.expr, ast.expr]) -> dict[Any, str]:
+    return {a: f.text(b) for pair in pairs for a, b in (pair, pair[::-1])}
 
 
-def missing_appends(function: Function) -> Iterator[Edit]:
-    f = function
+def missing_appends(f: Function) -> Iterator[Edit]:
     lists = {f.text(n.value) for n in f.each(ast.Attribute) if n.attr == "append"}
+    lists |= {f.text(n.targets[0]) for n in f.each(ast.Assign) if f.text(n.value) == "[]"}
     for node, owner, item in product(f.each(ast.stmt), sorted(lists), f.variables):
         if item != owner:
-            says = f"needs one more line after it: `{owner}.append({item})`."
-            yield Edit("no-append", node, says, [_after(node, f"{owner}.append({item})")])
+            slip = f"is followed by no line that puts `{item}` into `{owner}`."
+            yield _adding(f, "no-append", node, slip, f"{owner}.append({item})", after=node)
 
 
-def missing_lines(function: Function) -> Iterator[Edit]:
-    f, last = function, function.tree.body[-1]
+def missing_lines(f: Function) -> Iterator[Edit]:
+    last = f.tree.body[-1]
     for name in [] if isinstance(last, ast.Return) else [*reversed(f.variables), "False", "True"]:
-        what = "After the loop" if isinstance(last, LOOPS) else "After that"
-        says = f"is the last step. {what}, your function returns nothing: add `return {name}`."
-        yield Edit("no-return", last, says, [_after(last, f"return {name}")])
-    for node in f.each(ast.If):
-        if any(isinstance(outer, LOOPS) for outer in f.around(node)):
-            says = "lets the loop go on once its test is true. End that block with `break`."
-            yield Edit("no-break", node, says, [_after(node.body[-1], "break")])
-            if not node.orelse:
-                stopping = copy(node)
-                stopping.orelse = ast.parse("break").body
-                says = "lets the loop go on once its test is false. Add an `else` with `break`."
-                yield Edit("no-break", node, says, [Change(node, stopping)])
+        when = "After the loop" if isinstance(last, LOOPS) else "After that"
+        slip = f"is the last step. {when}, your function ends with no `return`."
+        yield _adding(f, "no-return", last, slip, f"return {name}", after=last)
+    for node in filter(f.loops_around, f.each(ast.If)):
+        slip = "lets the loop go on once its test is true."
+        yield _adding(f, "no-break", node, slip, "break", after=node.body[-1])
+        if not node.orelse:
+            stopping = copy(node)
+            stopping.orelse = ast.parse("break").body
+            slip = "lets the loop go on once its test is false."
+            fix = "Give that `if` an `else:`, with `break` under it."
+            yield Rearranging("no-break", node, slip, fix, [Change(node, stopping)])
+    for start in unchanging_counters(f):
+        name = f.text(start.targets[0])
+        slip = f"sets the counter `{name}`, which never rises: no line changes it."
+        for block in f.each(ast.For | ast.While | ast.If):
+            if isinstance(block, LOOPS) or f.loops_around(block):
+                yield _adding(f, "counter-stuck", start, slip, f"{name} += 1", block.body[-1])
 
 
-def _named(function: Function, block: ast.AST) -> str:
-    return f"{_BLOCKS[type(block)]} of line {function.number(block)}"
+def unchanging_counters(f: Function) -> Iterator[ast.Assign]:
+    """Each line that sets a variable to 0 or 1 above a loop, where no other line ever sets it."""
+    for node in f.each(ast.Assign):
+        name = f.text(node.targets[0])
+        is_only_store = [store.id for store in f.stores].count(name) == 1
+        is_above_a_loop = any(loop.lineno > node.lineno for loop in f.each(LOOPS))
+        if f.text(node.value) in ("0", "1") and is_only_store and is_above_a_loop:
+            yield node
 
 
-def _from(function: Function, node: ast.stmt) -> list[ast.stmt]:
+def _adding(f: Function, code: str, node: ast.stmt, slip: str, line: str, after: Any) -> Edit:
+    last = f.number(after) + after.end_lineno - after.lineno
+    fix = f"After line {last}, add `{line}`, {_level(f, after)}."
+    return Rearranging(code, node, slip, fix, [_after(after, line)])
+
+
+def _named(f: Function, block: ast.AST) -> str:
+    return f"{_BLOCKS[type(block)]} of line {f.number(block)}"
+
+
+def _span(f: Function, statements: list[Any]) -> str:
+    first, end = f.number(statements[0]), statements[-1]
+    last = f.number(end) + end.end_lineno - end.lineno
+    return f"line {first}" if first == last else f"lines {first} to {last}"
+
+
+def _level(f: Function, node: ast.AST) -> str:
+    return f"indented as far as line {f.number(node)}"
+
+
+def _if_emptied(f: Function, moved: list[Any]) -> str:
+    """A block with nothing left in it would not run."""
+    parent = f.parents[moved[0]]
+    if moved == getattr(parent, "orelse", None):
+        return " Take out the `else:` that is then empty."
+    return " Write `pass` where it was." if moved == getattr(parent, "body", None) else ""
+
+
+def _from(f: Function, node: ast.stmt) -> list[ast.stmt]:
     """This statement, and those that follow it in its block."""
-    blocks = (value for _, value in ast.iter_fields(function.parents[node]))
+    blocks = (value for _, value in ast.iter_fields(f.parents[node]))
     block = next(value for value in blocks if isinstance(value, list) and node in value)
     return block[block.index(node) :]
 

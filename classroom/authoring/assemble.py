@@ -68,15 +68,9 @@ def _exercise_cells(exercise: Exercise, solved: bool, has_check: bool) -> list[N
     answer = cell_source(exercise, exercise.solution if solved else exercise.starter)
     check = ("" if has_check else "from checker import check\n\n") + exercise.check_call
     return [
-        v4.new_code_cell(answer, id=answer_id(exercise)),
-        v4.new_code_cell(check, id=answer_id(exercise).replace("answer-", "check-", 1)),
+        v4.new_code_cell(answer, id=exercise.cell_id),
+        v4.new_code_cell(check, id=exercise.cell_id.replace("answer-", "check-", 1)),
     ]
-
-
-def answer_id(exercise: Exercise) -> str:
-    """The id of the answer's cell. An id must be ASCII, and at most 64 characters long."""
-    name = exercise.name.encode("ascii", "backslashreplace").decode().replace("\\", "-")
-    return f"answer-{name[:56]}"
 
 
 def navigation(lesson: Lesson, lessons: Sequence[Lesson]) -> str:

@@ -7,7 +7,7 @@ from nbformat import NotebookNode
 
 from checker.course import Course, Lesson
 from checker.exercises import exercises_by_lesson
-from classroom.authoring.assemble import answer_id, assemble
+from classroom.authoring.assemble import assemble
 from classroom.authoring.execute import execute
 from classroom.authoring.solving import beside_the_solutions
 from classroom.authoring.source import PRIVATE_RECORDINGS
@@ -22,7 +22,7 @@ def record_lesson(lesson: Lesson, course: Course, into: Path, variables: dict[st
     """
     print(f"Recording {lesson.stem} from {variables['GOLDFISH_RECORD']}", flush=True)
     unsolved, solved = (assemble(lesson, course, solved=each) for each in (False, True))
-    private = {answer_id(e) for e in exercises_by_lesson(course)[lesson.number] if e.private}
+    private = {e.cell_id for e in exercises_by_lesson(course)[lesson.number] if e.private}
     in_public = assemble(lesson, course, solved=True)
     for place, cell in enumerate(in_public.cells):
         if cell.id in private:

@@ -195,4 +195,5 @@ def _typed_in(messages: Messages, index: int) -> Wrong:
         "The model would take those words for its own, and build on them.",
         messages=messages,
         index=index,
+        made=messages[index],
     )

@@ -93,18 +93,15 @@ def test_a_value_that_doubles_is_stopped_while_it_is_small(run, line):
         ),
     ],
 )
-def test_the_run_that_was_judged_is_named(run, name, variable, wrong, right):
+def test_a_run_is_mentioned_only_when_it_has_been_judged_before(run, name, variable, wrong, right):
     def checked_after(cell):
         run(cell)
-        number = run.number
         run(f"def elsewhere():\n    {variable} = 2")
-        shown = run(f"check({name!r}, {variable})")
-        assert f"cell `[{number}]`" in shown
-        return shown
+        return run(f"check({name!r}, {variable})")
 
-    assert "run it first" not in checked_after(wrong)
-    assert "run it first" in run(f"check({name!r}, {variable})")
-    assert "run it first" not in checked_after(wrong)
+    assert " run" not in checked_after(wrong)
+    assert "run its cell first" in run(f"check({name!r}, {variable})")
+    assert " run" not in checked_after(wrong)
     assert "Passed" in checked_after(right)
 
 

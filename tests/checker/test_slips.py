@@ -1,10 +1,16 @@
 """A slip is named when undoing it mends the learner's own code, and not otherwise."""
 
+import re
+
 import pytest
 
 from checker import check
+from checker.behaviour import Case
 from checker.cells import cell_source
-from checker.diagnose.cause import PROOF
+from checker.diagnose.edit import swap
+from checker.diagnose.source import Function
+from checker.engine import judge
+from checker.exercise import Exercise
 from checker.exercises import all_exercises
 from tests.answers import parrot, run_cell
 
@@ -37,8 +43,8 @@ def checked(name, source, **notebook):
         ("turn", ASK, ASK.replace("append", "extend"), "`messages.append` in place"),
         ("can_see", "    return False", "        return False", "returns inside the loop"),
         ("can_see", "\n    return False", "", "add `return False`"),
-        ("can_see", "if word", 'if message["role"] == "user" and word', "Write `word in message"),
-        ("rename", "(old, new)", "(new, old)", "order of the arguments"),
+        ("can_see", "if word", 'if message["role"] == "user" and word', "`if word in message"),
+        ("rename", "(old, new)", "(new, old)", "arguments in the wrong order"),
         ("rename", "        edited.append", "    edited.append", "comes after the loop"),
         ("render", "text +=", "text =", "text += "),
         ("ask", "messages is None", "not messages", "`messages is None` in place"),
@@ -47,7 +53,7 @@ def checked(name, source, **notebook):
         ("tool_loop", "(max_rounds)", "(max_rounds + 1)", "`max_rounds` in place"),
         ("run_call", "**call", "call", "Two stars"),
         ("answer_calls", "except Exception", "except KeyError", "catches only `KeyError`"),
-        ("can_see", "return True", 'return "True"', "with no quotes"),
+        ("can_see", "return True", 'return "True"', "in quotes"),
         ("render", '"\\n" + message', '"/n" + message', "with a backslash"),
         ("render", '" + message["role"] + "', "{message['role']}", "an `f` before its quotes"),
         ("turn", "send(messages)", "send([messages[-1]])", "`messages` in place"),
@@ -58,10 +64,10 @@ def checked(name, source, **notebook):
             "messages = messages or",
             "is None else",
         ),
-        ("safe_turn", "messages.append(question)", "0", "`messages.append(question)`"),
+        ("safe_turn", "messages.append(question)", "0", "add `messages.append(question)`"),
         ("plot_tokens", "legend()", "legend", "never called"),
         ("openai_results", 'result.get("is_error")', '"is_error" in result', "still hold `False`"),
-        ("gemini_results", 'message["results"]', "results", '`message["results"]` in its place'),
+        ("gemini_results", 'message["results"]', "results", '`message["results"]` in place'),
         (
             "memory_policy",
             "count_tokens(messages) > budget:\n        messages = s",
@@ -76,7 +82,7 @@ def checked(name, source, **notebook):
             "`piece`",
         ),
         ("cost", "1_000_000", "(10 ^ 6)", "`10 ** 6`"),
-        ("resume", "messages = load", "load", "thrown away"),
+        ("resume", "messages = load", "load", "throws it away"),
         ("trim", "<= budget", "< budget", "`count(kept) <= budget`"),
         ("trim", "[messages[0]]", "messages[0]", "`[messages[0]]` in place"),
     ],
@@ -84,8 +90,8 @@ def checked(name, source, **notebook):
 def test_a_slip_is_named_with_its_line(name, old, new, words):
     source = solution_of(name).replace(old, new, 1)
     result = checked(name, source, question="Left over?", results=[])
-    assert words in result.cause, result.message
-    assert PROOF in result.cause
+    assert words in f"{result.cause} {result.fix}", result.message
+    assert result.fix and result.fix not in result.message
     number = int(result.cause.split()[1].rstrip(","))
     assert source.splitlines()[number - 1].strip() in result.cause
 
@@ -103,7 +109,7 @@ def test_two_slips_get_facts_and_no_cure():
     result = checked("turn", source)
     assert result.code == "wrong-role"
     assert result.cause.startswith("Line 5, `messages.append(")
-    assert PROOF not in result.cause
+    assert not result.fix
 
 
 def test_with_no_cure_the_lines_that_sent_or_changed_are_quoted():
@@ -125,7 +131,7 @@ def test_no_cure_stores_the_none_that_append_returns():
         skip = totals
         totals.sort(key=lambda _: not skip)
     return totals"""
-    assert "Take it out" in checked("running_total", source).cause
+    assert "Take out line" in checked("running_total", source).fix
 
 
 def test_a_planted_bug_is_left_for_the_learner_to_find():
@@ -144,7 +150,7 @@ def test_the_search_reaches_neither_the_notebooks_model_nor_its_lists():
     live, notes = parrot(), []
     source = solution_of("turn").replace("reply = llm", "notes.append(1); reply = live")
     result = checked("turn", source, live=live, notes=notes)
-    assert "Use the parameter `llm`" in result.cause
+    assert "`llm` in place of `live`" in result.fix
     assert len(live.log) == len(notes) == 1
 
 
@@ -200,3 +206,119 @@ def test_an_odd_value_fails_with_a_sentence(name, line):
 def test_advice_that_would_mislead_is_not_given(name, source, words, never):
     told = checked(name, source, exit=object(), f=lambda: None).message
     assert words in told and never not in told
+
+
+def typed_as_printed(source, fix):
+    """Follow a fix to the letter, as a learner would."""
+    lines = source.splitlines()
+    for number, new, old in re.findall(r"In line (\d+), write `(.*?)` in place of `(.*?)`\.", fix):
+        assert lines[int(number) - 1].count(old) == 1
+        lines[int(number) - 1] = lines[int(number) - 1].replace(old, new)
+    for number, new in re.findall(r"Change line (\d+) to `(.*?)`\.", fix):
+        old = lines[int(number) - 1]
+        lines[int(number) - 1] = old.removesuffix(old.lstrip()) + new
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("name", "edits", "words"),
+    [
+        ("running_total", {"total += usage": "total =+ usage"}, "has `=+`"),
+        ("overlap", {" & ": " and "}, "has `and`, which is the wrong operator"),
+        (
+            "serve",
+            {"[conversation]": '["conversation"]', "if conversation": 'if "conversation"'},
+            "quotes",
+        ),
+        ("serve", {"opening.copy()": "[opening]"}, "one too deep"),
+        ("summarise_before", {"messages[cut:]": "messages[3:]"}, "fixed value `3`"),
+        (
+            "safe_cuts",
+            {
+                "index, message in enumerate(messages)": "message in messages",
+                "(index)": "(messages.index(message))",
+            },
+            "first equal item",
+        ),
+        ("safe_cuts", {'"user":': '"user" or "user":'}, ""),
+        ("openai_turn", {"call.id": '"its id"'}, "another value belongs"),
+        ("turn", {"reply = llm": "llm"}, "throws it away"),
+        (
+            "calls_to_repay",
+            {"cost / saving": "cost / before", "if saving": "if saving"},
+            "`before`",
+        ),
+        ("rename", {'message["role"]': 'message["content"]'}, '`"content"`'),
+        ("best_matches", {", reverse=True": ""}, "its `reverse` argument"),
+    ],
+)
+def test_a_fix_passes_when_it_is_typed_as_printed(name, edits, words):
+    source = solution_of(name)
+    for old, new in edits.items():
+        source = source.replace(old, new)
+    result = checked(name, source)
+    assert result.fix and words in result.cause, result.message
+    assert checked(name, typed_as_printed(source, result.fix)), result.fix
+
+
+def test_a_fix_has_the_brackets_that_it_needs_and_counts_its_changes():
+    source = "def cost(usages, input_price, output_price):\n    total = 0\n    for u in usages:\n"
+    source += (
+        "        total += u.input_tokens * PRICE\n        total += u.output_tokens * output_price"
+    )
+    source += " + 0 * PRICE\n    return total / 1_000_000"
+    assert "those 2 changes" in checked("cost", source, PRICE=2).fix
+    function = Function(run_cell("def f(a, b):\n    return a * b")["f"])
+    assert "`(b - 1)`" in swap(function.reads[1], "b - 1", "", "").fix(function)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "words"),
+    [
+        (
+            "can_see",
+            "def can_see(messages, word):\n"
+            "    return any(word in value for m in messages for value in m.values())",
+            "returned by line 2",
+        ),
+        (
+            "rename",
+            solution_of("rename").replace("edited", "new"),
+            "reuses the name of the parameter `new`",
+        ),
+        (
+            "repair",
+            solution_of("repair").replace('== "tool_results"', '!= "user" and index != 0'),
+            "",
+        ),
+    ],
+    ids=["no nonsense that fits the cases", "a hidden parameter", "a line that did not run"],
+)
+def test_with_no_likely_edit_there_are_only_facts(name, source, words, monkeypatch):
+    monkeypatch.setattr("checker.diagnose.cause.SEARCH_SECONDS", 0 if name == "repair" else 60)
+    result = checked(name, source)
+    assert words in result.cause and not result.fix
+    assert not re.search(r"tool_results.*builds it", result.cause)
+
+
+def test_a_counter_that_never_rises_is_named():
+    source = """def safe_cuts(messages):
+    cuts = []
+    place = 0
+    for message in messages:
+        if message["role"] == "user":
+            cuts.append(place)
+    return cuts"""
+    result = checked("safe_cuts", source)
+    assert "Line 3, `place = 0`, sets the counter `place`, which never rises" in result.cause
+    assert "After line 6, add `place += 1`, indented as far as line 5." in result.fix
+
+
+def test_an_edit_that_passes_only_one_draw_is_not_offered():
+    exercise = Exercise("double")
+    exercise.starts_as(run_cell("def double(x): ...")["double"])
+    exercise.solved_by(run_cell("def double(x):\n    return x + x")["double"])
+    numbers = iter([2, *range(5, 10_000)])
+    exercise.tried_on(lambda draw: [Case("", next(numbers))])
+    result = judge(exercise, run_cell("def double(x):\n    return x ^ x")["double"])
+    assert result.cause and not result.fix  # `x ** x` is right for 2

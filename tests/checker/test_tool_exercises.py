@@ -72,7 +72,11 @@ SWAPPED = "calls:\n        for result in results", "results:\n        for call i
         ("tool_loop", [("        results = []\n", "")], "uses `results`, a variable of the"),
         ("tool_loop", [("tools[call.name]", "tool")], "`tool`, a variable of the"),
         ("in_call_order", [SWAPPED, ("for call in results", "for result in results")], "outer"),
-        ("answer_calls", [("Exception as error", ""), ("repr(error)", "'Failed.'")], "even Stop"),
+        (
+            "answer_calls",
+            [("Exception as error", ""), ("repr(error)", "'Failed.'")],
+            "even the Stop",
+        ),
     ],
 )
 def test_the_line_at_fault_is_named(name, changes, words):

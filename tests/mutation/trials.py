@@ -10,7 +10,6 @@ from unittest import mock
 
 from checker import deadline
 from checker.cells import cell_source
-from checker.diagnose.cause import PROOF
 from checker.engine import judge
 from tests.answers import answer_from
 from tests.checker import right_answers  # noqa: F401
@@ -106,7 +105,7 @@ def _kind(result, differs):
         return SAME if result else RIGHT_FAILED
     if result:
         return WRONG_PASSED
-    if PROOF in result.cause:
+    if result.fix:
         return NAMED
     if result.code in GENERIC_CODES:
         return GENERIC

@@ -45,7 +45,7 @@ def find_cause_in_a_cell(source: str, exercise: Exercise, answer: Any, wrong: Wr
     cell = Cell(source)
     if ast.dump(cell.tree) == ast.dump(_starter(exercise)):
         return ""
-    return " ".join(facts_of_a_cell(cell, exercise.variable, answer, wrong))
+    return " ".join(facts_of_a_cell(cell, exercise, answer, wrong))
 
 
 def _starter(exercise: Exercise) -> ast.Module:

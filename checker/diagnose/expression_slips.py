@@ -65,7 +65,7 @@ def strangers(f: Function, notebook: dict[str, Any], words: Vocabulary) -> Itera
             yield Rearranging("notebook-variable", uses[0], slip, fix, [made])
 
 
-def fixed_values(f: Function) -> Iterator[Edit]:
+def fixed_values(f: Function, words: Vocabulary) -> Iterator[Edit]:
     """A value from the task's example, or a name in quotes, where a variable belongs."""
     constants = [n for n in f.each(ast.Constant) if not isinstance(f.parents[n], ast.Expr)]
     for node in constants:
@@ -81,9 +81,8 @@ def fixed_values(f: Function) -> Iterator[Edit]:
             if name in f.unread:
                 slip += f" `{name}` is never used."
                 yield Retyping("fixed-value", slip, dict.fromkeys(same, name))
-            if name in f.unread or isinstance(node.value, int):
-                places = [n for n in same if name in f.unread or _is_an_index(f, n)]
-                yield from (swap(each, name, "fixed-value", slip) for each in places)
+            if name in f.unread or written(node.value) not in words.constants:
+                yield from (swap(each, name, "fixed-value", slip) for each in same)
 
 
 def texts(f: Function) -> Iterator[Edit]:
@@ -282,7 +281,16 @@ def copies(f: Function) -> Iterator[Edit]:
 
 
 def positions(f: Function) -> Iterator[Edit]:
-    """`items.index(item)` in a loop over those items, which goes wrong when two are equal."""
+    """An item that is found by its value where two may be equal, or counting that starts at 0."""
+    for call in f.each(ast.Call):
+        match call:
+            case ast.Call(ast.Attribute(items, "remove")):
+                slip = "uses `remove`, which takes out the first equal item. That may be another."
+                yield swap(call, f"{f.text(items)}.pop()", "first-equal", slip)
+            case ast.Call(ast.Name("range"), [end]):
+                slip = f"counts from 0, since that is where `{f.text(call)}` starts."
+                for new_end in (f"{f.text(end)} + 1", f.text(end)):
+                    yield swap(call, f"range(1, {new_end})", "off-by-one", slip)
     for loop in f.each(ast.For):
         items, item = f.text(loop.iter), f.text(loop.target)
         lookups = [call for call in f.each(ast.Call) if f.text(call) == f"{items}.index({item})"]

@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from types import ModuleType
 from typing import Any
 
@@ -16,6 +17,7 @@ from checker.handed_in import is_blank
 from checker.verdict import Wrong
 
 _OF_THE_KERNEL = {"exit", "quit", "In", "Out", "get_ipython"}
+_OF_THE_SHAPE = {"role", "content", "results", "tool_calls", "tool_results", "is_error"}
 _CALL_THE_MODEL = ("send", "stream", "chat")
 
 
@@ -38,20 +40,12 @@ def facts_of_a_function(program: Program, exercise: Exercise) -> Iterator[str]:
     yield from _braces_left_in(function)
 
 
-def facts_of_a_cell(cell: Cell, variable: str, answer: Any, wrong: Wrong) -> Iterator[str]:
+def facts_of_a_cell(cell: Cell, exercise: Exercise, answer: Any, wrong: Wrong) -> Iterator[str]:
     """Of the cell that makes an answer which is a value."""
-    stores = [node for node in cell.each(ast.Assign) if cell.text(node.targets[0]) == variable]
-    if variable not in cell.variables:
-        yield f"Your cell never makes `{variable}`, so it went on from what an earlier run left."
-    for node in stores:
-        value = node.value
-        if isinstance(value, ast.Call) and last_name(value) == "append":
-            yield f"Line {cell.line(node)}, keeps what `append` returns, which is `None`."
-        elif isinstance(answer, list) and variable not in _names_in(value):
-            if cell.loops_around(node):
-                yield f"Line {cell.line(node)}, is in a loop, so each round starts afresh."
-            elif node is not stores[0] and _is_read_between(cell, variable, stores[0], node):
-                yield f"Line {cell.line(node)}, makes `{variable}` afresh. The old list is lost."
+    variable = exercise.variable
+    yield from _misspelt_words(cell, exercise)
+    if isinstance(answer, list):
+        yield from _how_the_list_is_kept(cell, variable)
     for call in _calls_to_the_model(cell):
         sent = _list_sent_by(call)
         is_a_part = isinstance(sent, ast.Subscript | ast.List)
@@ -59,10 +53,47 @@ def facts_of_a_cell(cell: Cell, variable: str, answer: Any, wrong: Wrong) -> Ite
             yield f"Line {cell.line(call)}, sends `{cell.text(sent)}`, and not `{variable}`."
     yield from _replies_thrown_away(cell)
     yield from _braces_left_in(cell)
+    for node in cell.each(ast.Assign):
+        if isinstance(node.value, ast.Call) and last_name(node.value) == "append":
+            yield f"Line {cell.line(node)}, keeps what `append` returns, which is `None`."
     if wrong.made is not None and isinstance(answer, list):
         makers = _line_of_each_item(cell, variable)
         if len(makers) == len(answer) and wrong.messages == answer and wrong.index is not None:
             yield f"Line {cell.line(makers[wrong.index])}, put that message there."
+
+
+def _how_the_list_is_kept(cell: Cell, variable: str) -> Iterator[str]:
+    if variable not in cell.variables:
+        yield f"Your cell never makes `{variable}`, so it went on from what an earlier run left."
+        for name in get_close_matches(variable, cell.unread, n=1):
+            yield f"It sets `{name}`, which is spelt another way."
+    stores = [node for node in cell.each(ast.Assign) if cell.text(node.targets[0]) == variable]
+    for node in (node for node in stores if variable not in _names_in(node.value)):
+        if cell.loops_around(node):
+            yield f"Line {cell.line(node)}, is inside the loop, so each round starts afresh."
+        elif _is_read_between(cell, variable, stores[0], node):
+            yield f"Line {cell.line(node)}, makes `{variable}` afresh. The old list is lost."
+    for call in cell.each(ast.Call):
+        if cell.text(call.func) in (f"{variable}.clear", f"{variable}.pop"):
+            yield f"Line {cell.line(call)}, takes out of the list what was in it."
+        if cell.text(call.func) == f"{variable}.append" and not cell.loops_around(call):
+            in_loops = {n.id for n in cell.stores if cell.loops_around(n) and n.lineno < call.lineno}
+            if in_loops & _names_in(call):
+                yield f"Line {cell.line(call)}, comes after the loop, so it runs only once."
+
+
+def _misspelt_words(code: Source, exercise: Exercise) -> Iterator[str]:
+    """A role or a key that is nearly one of the solution's."""
+    solution = Cell(cell_source(exercise, exercise.solution))
+    known = {node.value for node in solution.each(ast.Constant) if _is_a_word(node.value)}
+    for node in code.each(ast.Constant):
+        if _is_a_word(node.value) and node.value not in known | _OF_THE_SHAPE:
+            for word in get_close_matches(node.value, sorted(known), n=1, cutoff=0.85):
+                yield f'Line {code.line(node)}, has `"{node.value}"`. The word is spelt `"{word}"`.'
+
+
+def _is_a_word(value: object) -> bool:
+    return isinstance(value, str) and value.isidentifier()
 
 
 def _names_in(node: ast.AST) -> set[str]:

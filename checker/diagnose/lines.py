@@ -52,11 +52,14 @@ def _lines_behind_the_value(function: Function, ran: list[Any], trace: Trace) ->
         yield f"{after} {function.line(end)}, your function ends with no `return`."
         return
     yield f"That value was returned by line {function.line(returns[0])}."
-    name = getattr(returns[0].value, "id", "")
+    used = {node.id for node in ast.walk(returns[0]) if isinstance(node, ast.Name)}
+    own = used.intersection(function.variables).difference(function.parameters)
+    name = own.pop() if len(own) == 1 else ""
     builders = [node for node in function.each(ast.stmt) if _changes(node, name)]
-    builders = builders[1:] or builders  # the first of several only makes it empty
+    if builders[1:] or function.each(LOOPS):
+        builders = builders[1:]  # the first only makes what is then filled or edited
     if len(builders) == 1 and builders[0] in ran:
-        yield f"Line {function.line(builders[0])}, builds it."
+        yield f"Line {function.line(builders[0])}, builds `{name}`."
     for node in (node for node in builders if node not in ran):
         tests = [outer for outer in function.around(node) if outer in ran]
         if tests and isinstance(tests[0], ast.If):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from checker.cells import cell_source
 from checker.diagnose import expression_slips, statement_slips
+from checker.diagnose.borrowing import borrowed
 from checker.diagnose.edit import Edit
 from checker.diagnose.program import Program
 from checker.diagnose.source import Function
@@ -19,7 +20,6 @@ from checker.handed_in import is_the_librarys
 
 FRESH_DRAWS = 6  # an edit that passes one draw of the cases may have been lucky
 _MODULES = {"copy": copy, "json": json, "math": math}
-_FEW_LINES = 2
 
 
 class Mending(NamedTuple):
@@ -69,11 +69,11 @@ def _described(edit: Edit, function: Function, program: Program) -> Mending:
 def _likeliest_first(
     program: Program, words: Vocabulary, *, has_cases: bool
 ) -> Iterator[tuple[Function, Edit]]:
-    """If an answer is the solution but for a line or two, those lines are tried first."""
+    """If most of an answer's lines are the solution's too, its others are tried first."""
     answer = program.functions[0]
     unlike = [each for each in answer.each(ast.stmt) if first_line(each) not in words.lines]
     suspects = {node for statement in unlike for node in ast.walk(statement)}
-    if len(unlike) > _FEW_LINES:
+    if 2 * len(unlike) > len(answer.each(ast.stmt)):
         suspects = set()
     for are_suspects in (True, False) if suspects else (False,):
         for kind in _kinds_of_slip(program, words, has_cases):
@@ -88,12 +88,13 @@ def _kinds_of_slip(
 ) -> list[Callable[[Function], Iterator[Edit]]]:
     return [
         lambda f: expression_slips.strangers(f, program.notebook, words),
-        expression_slips.fixed_values,
+        lambda f: expression_slips.fixed_values(f, words),
         statement_slips.defaults,
         expression_slips.texts,
         statement_slips.assignments,
         statement_slips.bare_expressions,
         expression_slips.positions,
+        lambda f: borrowed(f, words.solution, ("key",)),
         lambda f: expression_slips.functions(f, words),
         lambda f: statement_slips.exceptions(f, may_swallow=words.catches),
         statement_slips.missing_lines,
@@ -111,5 +112,7 @@ def _kinds_of_slip(
         statement_slips.missing_appends,
         lambda f: expression_slips.pieces(f, words),
         lambda f: expression_slips.missing_pieces(f, words),
+        lambda f: borrowed(f, words.solution, ("test", "items")),
         lambda f: expression_slips.values(f, words),
+        lambda f: borrowed(f, words.solution, ("value",)),
     ]

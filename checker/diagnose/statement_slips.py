@@ -145,10 +145,10 @@ def extras(f: Function, *, tests_too: bool) -> Iterator[Edit]:
     """A line too many. Tried early, or an edit that only makes it harmless would be the cure."""
     for node in f.each(ast.stmt):
         if tests_too or not isinstance(node, ast.If):
-            slip, fix = (
-                "does something that the task does not want.",
-                f"Take out {_span(f, [node])}.",
-            )
+            slip = "does something that the task does not want."
+            if isinstance(node, ast.Return) and f.loops_around(node):
+                slip = "returns inside the loop, which ends the function before the loop is done."
+            fix = f"Take out {_span(f, [node])}.{_if_emptied(f, [node])}"
             yield Rearranging("extra-line", node, slip, fix, [Change(node, [])])
     for node in f.each(ast.If) if tests_too else ():
         if not node.orelse:
@@ -167,7 +167,7 @@ def too_far_in(f: Function) -> Iterator[Edit]:
     for node in f.each(ast.stmt):
         rest = _from(f, node)
         for outer in f.around(node):
-            if type(outer) not in _BLOCKS or rest == getattr(outer, "body", None):
+            if type(outer) not in _BLOCKS:
                 continue
             block, is_loop = _named(f, outer), isinstance(outer, LOOPS)
             code = "inside-loop" if is_loop else "inside-block"
@@ -181,7 +181,8 @@ def too_far_in(f: Function) -> Iterator[Edit]:
                 slip = f"is inside the {block}, so it runs again in every round."
             fix = f"Put {_span(f, rest)} after that {_BLOCKS[type(outer)]}, {_level(f, outer)}."
             changes = [*_without(rest), Change(outer, [outer, *rest])]
-            yield Rearranging(code, node, slip, fix + _if_emptied(f, rest), changes)
+            if rest != getattr(outer, "body", None):
+                yield Rearranging(code, node, slip, fix + _if_emptied(f, rest), changes)
             if is_loop and isinstance(node, ast.Assign | ast.Expr):
                 fix = f"Move {_span(f, [node])} to just before that loop, {_level(f, outer)}."
                 changes = [Change(node, []), Change(outer, [node, outer])]

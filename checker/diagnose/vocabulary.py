@@ -7,6 +7,8 @@ import ast
 import json
 from typing import NamedTuple
 
+from checker.diagnose.source import Cell
+
 
 class Keyword(NamedTuple):
     """A named argument, such as `reverse=True` in a call to `sorted`."""
@@ -18,7 +20,8 @@ class Keyword(NamedTuple):
 
 class Vocabulary:
     def __init__(self, solution: str) -> None:
-        nodes = list(ast.walk(ast.parse(solution)))
+        self.solution = Cell(solution)
+        nodes = self.solution.nodes
         documents = {node.value for node in nodes if isinstance(node, ast.Expr)}
         constants = [n.value for n in nodes if isinstance(n, ast.Constant) and n not in documents]
         calls = [node for node in nodes if isinstance(node, ast.Call)]

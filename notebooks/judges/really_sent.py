@@ -90,9 +90,11 @@ def _expect_really_sent(messages: Messages, *, together: bool = False) -> None:
         matches = [call for call in askers if essence(call.sent) == said[: start + 1]]
         if not matches:
             raise _not_sent(messages, start, askers, calls)
-        if start + 1 == len(messages):
-            return  # storing the last reply is a good habit, but no call has needed it yet
         replies = [call.reply.text.strip() for call in matches if call.reply]
+        if start + 1 == len(messages):
+            if not together:  # a turn ends with its reply, which a single call need not store
+                expect_list(messages, [*question, stored(replies[-1])])
+            return
         follows = said[start + 1]
         if follows.role == "assistant" and end == start + 2 and follows.content not in replies:
             raise _typed_in(messages, start + 1)

@@ -47,6 +47,7 @@ def checked(name, source, **notebook):
         ("rename", "(old, new)", "(new, old)", "arguments in the wrong order"),
         ("rename", "        edited.append", "    edited.append", "comes after the loop"),
         ("render", "text +=", "text =", "text += "),
+        ("running_total", "    total = 0\n    for usage in usages:\n", "    for usage in usages:\n        total = 0\n", "in every round"),
         ("ask", "messages is None", "not messages", "`messages is None` in place"),
         ("ask", "messages = []", "messages == []", "`==` only compares"),
         ("tool_loop", "not reply.tool_calls", "reply.tool_calls == None", "is not `None`"),
@@ -78,7 +79,7 @@ def checked(name, source, **notebook):
         (
             "stream_turn",
             'print(piece, end="")\n        text += piece',
-            "text += piece; print(text)",
+            'text += piece\n        print(text, end="")',
             "`piece`",
         ),
         ("cost", "1_000_000", "(10 ^ 6)", "`10 ** 6`"),
@@ -249,6 +250,10 @@ def typed_as_printed(source, fix):
             "`before`",
         ),
         ("rename", {'message["role"]': 'message["content"]'}, '`"content"`'),
+        ("capped_turn", {'reply.finish == "length"': 'len(reply.text) < 2'}, "wrong question"),
+        ("capped_turn", {"pop()": "remove(messages[-1])"}, "first equal item"),
+        ("plot_tokens", {"1, len(new) + 1": "len(new)"}, "counts from 0"),
+        ("serve", {"if conversation": 'if "ana"'}, 'fixed value `"ana"`'),
         ("best_matches", {", reverse=True": ""}, "its `reverse` argument"),
     ],
 )
@@ -298,7 +303,7 @@ def test_with_no_likely_edit_there_are_only_facts(name, source, words, monkeypat
     monkeypatch.setattr("checker.diagnose.cause.SEARCH_SECONDS", 0 if name == "repair" else 60)
     result = checked(name, source)
     assert words in result.cause and not result.fix
-    assert not re.search(r"tool_results.*builds it", result.cause)
+    assert not re.search(r"tool_results.*builds", result.cause)
 
 
 def test_a_counter_that_never_rises_is_named():

@@ -12,7 +12,7 @@ _SLIPS = {
     "test": "has a test, `{}`, that asks the wrong question.",
     "items": "goes through `{}`, which is not quite the items that are needed.",
     "key": "uses `{}` where another value belongs.",
-    "value": "works out `{}`, which is not what is needed here.",
+    "value": "has `{}`, which is not the value that is needed here.",
 }
 
 
@@ -26,7 +26,12 @@ def borrowed(f: Function, solution: Cell, roles: tuple[str, ...]) -> Iterator[Ed
         candidates = (other for their_role, other in theirs if their_role == role)
         texts = [text for other in candidates for text in _in_own_names(other, solution, f)]
         for text in dict.fromkeys(texts):
-            yield swap(node, text, "wrong-test" if kind == "test" else "wrong-piece", _SLIPS[kind].format(f.text(node)))
+            yield swap(
+                node,
+                text,
+                "wrong-test" if kind == "test" else "wrong-piece",
+                _SLIPS[kind].format(f.text(node)),
+            )
 
 
 def _with_roles(code: Source) -> Iterator[tuple[str, Any]]:
@@ -39,7 +44,7 @@ def _with_roles(code: Source) -> Iterator[tuple[str, Any]]:
             case ast.Dict(keys, values):
                 for key, value in zip(keys, values, strict=True):
                     if isinstance(key, ast.Constant):
-                        yield f"key {key.value}", value
+                        yield f"key {key.value!s}", value
             case ast.keyword(name, value):
                 yield f"key {name}", value
         # Any piece of a sum or a comparison, and whatever is given a name.

@@ -33,10 +33,13 @@ def find_cause(
         return None  # finding its planted bug is the exercise
     facts = list(facts_of_a_function(program, tries.exercise))
     if program.can_be_repeated and not tries.passes(program.copy()):
-        facts += lines_that_made_it(program, tries, failure, wrong)
+        lines = list(lines_that_made_it(program, tries, failure, wrong))
         seconds = SEARCH_SECONDS * SHARE_IF_NAMED if is_named else SEARCH_SECONDS
         if mending := find_a_mending(program, tries, seconds):
-            return Cause(mending.slip, mending.code, mending.fix)
+            # Where the edit shows only that something else belongs there, a fact may say why.
+            reasons = facts if mending.code in ("wrong-piece", "wrong-test") else []
+            return Cause(" ".join([mending.slip, *reasons]), mending.code, mending.fix)
+        facts += lines
     return Cause(" ".join(facts)) if facts else None
 
 

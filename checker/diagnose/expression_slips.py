@@ -287,18 +287,18 @@ def positions(f: Function) -> Iterator[Edit]:
             case ast.Call(ast.Attribute(items, "remove")):
                 slip = "uses `remove`, which takes out the first equal item. That may be another."
                 yield swap(call, f"{f.text(items)}.pop()", "first-equal", slip)
-            case ast.Call(ast.Name("range"), [end]):
+            case ast.Call(ast.Name("range"), [ast.Call(ast.Name("len")) as end]):
                 slip = f"counts from 0, since that is where `{f.text(call)}` starts."
                 for new_end in (f"{f.text(end)} + 1", f.text(end)):
                     yield swap(call, f"range(1, {new_end})", "off-by-one", slip)
     for loop in f.each(ast.For):
-        items, item = f.text(loop.iter), f.text(loop.target)
-        lookups = [call for call in f.each(ast.Call) if f.text(call) == f"{items}.index({item})"]
+        whole, item = f.text(loop.iter), f.text(loop.target)
+        lookups = [call for call in f.each(ast.Call) if f.text(call) == f"{whole}.index({item})"]
         if lookups and "position" not in f.variables:
             slip = (
                 "has a loop that uses `.index`. That finds the first equal item, and not this one."
             )
-            texts = {loop.target: f"position, {item}", loop.iter: f"enumerate({items})"}
+            texts = {loop.target: f"position, {item}", loop.iter: f"enumerate({whole})"}
             yield Retyping("first-equal", slip, texts | dict.fromkeys(lookups, "position"))
 
 

@@ -77,7 +77,9 @@ def _how_the_list_is_kept(cell: Cell, variable: str) -> Iterator[str]:
         if cell.text(call.func) in (f"{variable}.clear", f"{variable}.pop"):
             yield f"Line {cell.line(call)}, takes out of the list what was in it."
         if cell.text(call.func) == f"{variable}.append" and not cell.loops_around(call):
-            in_loops = {n.id for n in cell.stores if cell.loops_around(n) and n.lineno < call.lineno}
+            in_loops = {
+                n.id for n in cell.stores if cell.loops_around(n) and n.lineno < call.lineno
+            }
             if in_loops & _names_in(call):
                 yield f"Line {cell.line(call)}, comes after the loop, so it runs only once."
 

@@ -26,18 +26,18 @@ def test_a_typed_in_reply_fails_although_the_list_was_sent():
     assert check("two_calls", messages).code == "reply-typed-in"
 
 
-def test_a_typed_in_last_reply_fails():
+def test_a_last_reply_that_is_left_out_or_typed_in_fails():
     llm = parrot()
     messages = [TELL, stored(llm.send([TELL])), ASK]
     llm.send(messages)
-    assert check("two_calls", messages)
+    assert check("two_calls", messages).code == "reply-not-appended"
     assert check("two_calls", [*messages, stored("Priya.")]).code == "reply-typed-in"
 
 
 def test_asking_before_telling_fails():
     llm = parrot()
     messages = [ASK, stored(llm.send([ASK])), TELL]
-    llm.send(messages)
+    messages.append(stored(llm.send(messages)))
     assert check("two_calls", messages).code == "name-not-asked"
 
 

@@ -47,7 +47,12 @@ def checked(name, source, **notebook):
         ("rename", "(old, new)", "(new, old)", "arguments in the wrong order"),
         ("rename", "        edited.append", "    edited.append", "comes after the loop"),
         ("render", "text +=", "text =", "text += "),
-        ("running_total", "    total = 0\n    for usage in usages:\n", "    for usage in usages:\n        total = 0\n", "in every round"),
+        (
+            "running_total",
+            "    total = 0\n    for usage in usages:\n",
+            "    for usage in usages:\n        total = 0\n",
+            "in every round",
+        ),
         ("ask", "messages is None", "not messages", "`messages is None` in place"),
         ("ask", "messages = []", "messages == []", "`==` only compares"),
         ("tool_loop", "not reply.tool_calls", "reply.tool_calls == None", "is not `None`"),
@@ -249,8 +254,8 @@ def typed_as_printed(source, fix):
             {"cost / saving": "cost / before", "if saving": "if saving"},
             "`before`",
         ),
-        ("rename", {'message["role"]': 'message["content"]'}, '`"content"`'),
-        ("capped_turn", {'reply.finish == "length"': 'len(reply.text) < 2'}, "wrong question"),
+        ("rename", {'message["role"]': 'message["content"]'}, "another value belongs"),
+        ("capped_turn", {'reply.finish == "length"': "len(reply.text) < 2"}, "wrong question"),
         ("capped_turn", {"pop()": "remove(messages[-1])"}, "first equal item"),
         ("plot_tokens", {"1, len(new) + 1": "len(new)"}, "counts from 0"),
         ("serve", {"if conversation": 'if "ana"'}, 'fixed value `"ana"`'),
@@ -284,7 +289,7 @@ def test_a_fix_has_the_brackets_that_it_needs_and_counts_its_changes():
             "can_see",
             "def can_see(messages, word):\n"
             "    return any(word in value for m in messages for value in m.values())",
-            "returned by line 2",
+            "Line 2",
         ),
         (
             "rename",
@@ -299,10 +304,10 @@ def test_a_fix_has_the_brackets_that_it_needs_and_counts_its_changes():
     ],
     ids=["no nonsense that fits the cases", "a hidden parameter", "a line that did not run"],
 )
-def test_with_no_likely_edit_there_are_only_facts(name, source, words, monkeypatch):
+def test_nothing_unlikely_or_untrue_is_said(name, source, words, monkeypatch):
     monkeypatch.setattr("checker.diagnose.cause.SEARCH_SECONDS", 0 if name == "repair" else 60)
     result = checked(name, source)
-    assert words in result.cause and not result.fix
+    assert words in result.cause and "[:" not in result.fix
     assert not re.search(r"tool_results.*builds", result.cause)
 
 

@@ -13,11 +13,12 @@ def _two_calls_in_a_loop(llm):
 
 
 @right_answer("two_calls")
-def _two_calls_without_the_last_reply(llm):
+def _two_calls_with_a_stream(llm):
     messages = [{"role": "user", "content": "Hi, my name is Priya."}]
     messages.append({"role": "assistant", "content": "".join(llm.stream(messages)).strip()})
     messages.append({"role": "user", "content": "What is my name?"})
-    print(llm.send(messages).text)
+    messages.append({"role": "assistant", "content": llm.send(messages).text})
+    print(messages[-1]["content"])
     return messages
 
 

@@ -12,7 +12,7 @@ _SLIPS = {
     "test": "has a test, `{}`, that asks the wrong question.",
     "items": "goes through `{}`, which is not quite the items that are needed.",
     "key": "uses `{}` where another value belongs.",
-    "value": "has `{}`, which is not the value that is needed here.",
+    "value": "goes wrong at `{}`.",
 }
 
 

@@ -155,7 +155,9 @@ def _to_type(function: Function, old: Any, new: str) -> str:
     ):
         grip = _TIGHTEST - 1
     elif isinstance(parent, ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.Compare):
-        grip = _binding(parent)
+        # `a + b + c` is read from the left, so its first part needs no brackets.
+        is_first = isinstance(parent, ast.BinOp) and old is parent.left
+        grip = _binding(parent) - 1 if is_first else _binding(parent)
     else:
         return new
     line = function.lines[old.lineno - 1]

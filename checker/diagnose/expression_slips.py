@@ -4,6 +4,7 @@ Each function gives the edits that would undo one kind of slip. None is known to
 """
 
 import ast
+import inspect
 import re
 from collections.abc import Iterator
 from itertools import combinations
@@ -52,6 +53,9 @@ def strangers(f: Function, notebook: dict[str, Any], words: Vocabulary) -> Itera
     own = f.unread + [name for name in f.variables if name not in f.unread]
     for name in f.unset:
         uses = [node for node in f.reads if node.id == name]
+        is_called = all(use is getattr(f.parents[use], "func", None) for use in uses)
+        if inspect.isfunction(notebook.get(name)) and not is_called:
+            continue  # it is handed on, or holds something, and no variable could stand for it
         if name in notebook:
             slip = f"uses `{name}`, a variable of the notebook, from outside your function."
         else:
@@ -65,8 +69,11 @@ def strangers(f: Function, notebook: dict[str, Any], words: Vocabulary) -> Itera
             yield Rearranging("notebook-variable", uses[0], slip, fix, [made])
 
 
-def fixed_values(f: Function, words: Vocabulary) -> Iterator[Edit]:
-    """A value from the task's example, or a name in quotes, where a variable belongs."""
+def fixed_values(f: Function, words: Vocabulary, given: dict[str, Any]) -> Iterator[Edit]:
+    """A value from the task's example, or a name in quotes, where a variable belongs.
+
+    `given` is the arguments of a case, by name.
+    """
     constants = [n for n in f.each(ast.Constant) if not isinstance(f.parents[n], ast.Expr)]
     for node in constants:
         same = [n for n in constants if repr(n.value) == repr(node.value)]
@@ -76,13 +83,24 @@ def fixed_values(f: Function, words: Vocabulary) -> Iterator[Edit]:
             slip = f"has `{f.text(node)}` in quotes, so it is that very word and not the variable."
             yield Retyping("in-quotes", slip, dict.fromkeys(same, node.value))
             yield from (swap(each, node.value, "in-quotes", slip) for each in same[1:])
-        for name in f.parameters:
+        for name in (name for name in f.parameters if _may_stand_for(node.value, given.get(name))):
             slip = f"has the fixed value `{f.text(node)}`, whatever the function is given."
             if name in f.unread:
                 slip += f" `{name}` is never used."
                 yield Retyping("fixed-value", slip, dict.fromkeys(same, name))
             if name in f.unread or written(node.value) not in words.constants:
-                yield from (swap(each, name, "fixed-value", slip) for each in same)
+                places = (n for n in same if not _is_given_to(f, n, "round"))
+                yield from (swap(each, name, "fixed-value", slip) for each in places)
+
+
+def _may_stand_for(constant: object, argument: object) -> bool:
+    kinds = str if isinstance(constant, str) else (int, float)
+    return isinstance(constant, kinds) and (argument is None or isinstance(argument, kinds))
+
+
+def _is_given_to(f: Function, node: ast.expr, function: str) -> bool:
+    parent = f.parents[node]
+    return isinstance(parent, ast.Call) and last_name(parent) == function
 
 
 def texts(f: Function) -> Iterator[Edit]:
@@ -260,6 +278,8 @@ def _is_a_whole_value(node: ast.expr, parent: ast.AST) -> bool:
 def names(f: Function) -> Iterator[Edit]:
     handed_over = [n for n in f.each(ast.List) if isinstance(f.parents[n], ast.Call)]
     for node in [*(node for node in f.reads if node.id in f.variables), *handed_over]:
+        if isinstance(f.parents[node], ast.UnaryOp):
+            continue  # any variable that is never empty would make the test always the same
         slip = f"uses `{f.text(node)}` where another of your variables belongs."
         yield from (swap(node, other, "wrong-variable", slip) for other in f.variables)
 

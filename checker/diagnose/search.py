@@ -35,7 +35,7 @@ def find_a_mending(program: Program, tries: Tries, seconds: float) -> Mending | 
     imported = {name: notebook.get(name) for name in words.functions}
     at_hand = _MODULES | {name: each for name, each in imported.items() if is_the_librarys(each)}
     began = time.process_time()
-    for function, edit in _likeliest_first(program, words, has_cases=bool(exercise.cases)):
+    for function, edit in _likeliest_first(program, words, tries):
         if time.process_time() - began >= seconds:
             break
         try:
@@ -67,7 +67,7 @@ def _described(edit: Edit, function: Function, program: Program) -> Mending:
 
 
 def _likeliest_first(
-    program: Program, words: Vocabulary, *, has_cases: bool
+    program: Program, words: Vocabulary, tries: Tries
 ) -> Iterator[tuple[Function, Edit]]:
     """If most of an answer's lines are the solution's too, its others are tried first."""
     answer = program.functions[0]
@@ -76,7 +76,7 @@ def _likeliest_first(
     if 2 * len(unlike) > len(answer.each(ast.stmt)):
         suspects = set()
     for are_suspects in (True, False) if suspects else (False,):
-        for kind in _kinds_of_slip(program, words, has_cases):
+        for kind in _kinds_of_slip(program, words, tries):
             for function in program.functions:
                 for edit in kind(function):
                     if (edit.node in suspects) == are_suspects and edit.is_worth_trying(function):
@@ -84,11 +84,13 @@ def _likeliest_first(
 
 
 def _kinds_of_slip(
-    program: Program, words: Vocabulary, has_cases: bool
+    program: Program, words: Vocabulary, tries: Tries
 ) -> list[Callable[[Function], Iterator[Edit]]]:
+    arguments = tries.cases[0].arguments if tries.cases else ()
+    given = dict(zip(program.functions[0].parameters, arguments, strict=False))
     return [
         lambda f: expression_slips.strangers(f, program.notebook, words),
-        lambda f: expression_slips.fixed_values(f, words),
+        lambda f: expression_slips.fixed_values(f, words, given),
         statement_slips.defaults,
         expression_slips.texts,
         statement_slips.assignments,
@@ -99,7 +101,7 @@ def _kinds_of_slip(
         lambda f: statement_slips.exceptions(f, may_swallow=words.catches),
         statement_slips.missing_lines,
         # A judge of goals may pass a policy that has lost its test, which would be poor advice.
-        lambda f: statement_slips.extras(f, tests_too=has_cases),
+        lambda f: statement_slips.extras(f, tests_too=bool(tries.cases)),
         statement_slips.too_far_in,
         statement_slips.too_far_out,
         expression_slips.copies,

@@ -36,6 +36,10 @@ def assignments(f: Function) -> Iterator[Edit]:
             ):
                 slip = "keeps what `pop` returns, which is the thing that it took out."
                 yield swap(node, value, "popped-assigned", slip)
+            case ast.Assign([ast.Name(name)]) if name in f.parameters and _is_a_copy(value, name):
+                slip = f"goes on with a copy of `{name}`, so the caller's stays as it is."
+                fix = f"Take out {_span(f, [node])}."
+                yield Rearranging("list-rebound", node, slip, fix, [Change(node, [])])
             case ast.Assign([ast.Name(name)]) if name in f.parameters:
                 slip = f"only gives the name `{name}` another list. The caller's stays as it is."
                 yield swap(node, f"{name}[:] = {value}", "list-rebound", slip)
@@ -75,6 +79,10 @@ def bare_expressions(f: Function) -> Iterator[Edit]:
         if _from(f, node) == [node]:  # or it would mend by skipping the lines after it
             slip = "works out a value, and does not return it."
             yield swap(node, f"return {text}", "no-return", slip)
+
+
+def _is_a_copy(value: str, name: str) -> bool:
+    return value in (f"{name}[:]", f"{name}.copy()", f"list({name})", f"copy.deepcopy({name})")
 
 
 def _same(one: ast.expr, other: ast.expr) -> bool:

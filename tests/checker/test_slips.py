@@ -311,6 +311,19 @@ def test_nothing_unlikely_or_untrue_is_said(name, source, words, monkeypatch):
     assert not re.search(r"tool_results.*builds", result.cause)
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new", "nonsense"),
+    [
+        ("turn", "send(messages)", 'send([m for m in messages if m["role"] != "system"])', "`llm`"),
+        ("turn", "    reply =", "    messages = messages[:]\n    reply =", "[:] = messages[:]"),
+        ("cost", "total / 1_000_000", "round(total / 1_000_000, 6)", "`output_price`"),
+    ],
+)
+def test_no_fix_only_makes_the_wrong_code_harmless(name, old, new, nonsense):
+    fix = checked(name, solution_of(name).replace(old, new)).fix
+    assert fix and nonsense not in fix
+
+
 def test_a_counter_that_never_rises_is_named():
     source = """def safe_cuts(messages):
     cuts = []

@@ -48,6 +48,10 @@ GENERIC_CODES = {
     "wrong-value",
 }
 
+# The parameters, of any exercise, that hold a list.
+LISTS = {"messages", "usages", "calls", "results", "questions", "schemas", "opening", "archive"}
+LISTS |= {"resent", "new", "before", "after"}
+
 
 class Trial(NamedTuple):
     kind: str
@@ -60,8 +64,7 @@ class Trial(NamedTuple):
 def trials_of(exercise, code, find_causes=True, one_in=1):
     """A trial for each variant of `code`, which is the solution or another right answer."""
     source = cell_source(exercise, code)
-    parameters = inspect.signature(exercise.solution).parameters.values()
-    lists = [p.name for p in parameters if str(p.annotation).startswith("list[")]
+    lists = [name for name in inspect.signature(exercise.solution).parameters if name in LISTS]
     right = behaviour_of(exercise, code)
     verdicts_only = mock.patch("checker.diagnose.cause.find_cause", lambda *_: None)
     with _contained(), contextlib.nullcontext() if find_causes else verdicts_only:

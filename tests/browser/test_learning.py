@@ -39,6 +39,19 @@ def test_hints_open_with_a_click_each_and_the_fix_passes(shared_lab):
         check.output.locator("summary", has_text=f"Hint {number}").click()
         expect(check.output).to_contain_text(words, use_inner_text=True)
 
+    assert "in place of" not in check.output.inner_text()
+    check.output.locator("summary", has_text="Show a fix").click()
+    expect(check.output).to_contain_text("write messages in place of", use_inner_text=True)
+
+    answer.write(RIGHT.replace("word):", "word)")).run()
+    assert "IPython" not in answer.output.inner_text()
+    expect(check.run()).to_contain_text("did not run to its end")
+
+    answer.write(
+        RIGHT.replace("can_see", "cansee")
+    ).run()  # only the cell's id ties it to the check
+    expect(check.run()).to_contain_text("no longer defines")
+
     answer.write(RIGHT).run()
     expect(check.run()).to_contain_text("✓ Passed: can_see")
     lesson.restart_kernel()

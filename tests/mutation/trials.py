@@ -10,6 +10,7 @@ from unittest import mock
 
 from checker import deadline
 from checker.cells import cell_source
+from checker.draw import Draw
 from checker.engine import judge
 from tests.answers import answer_from
 from tests.checker import right_answers  # noqa: F401
@@ -48,9 +49,8 @@ GENERIC_CODES = {
     "wrong-value",
 }
 
-# The parameters, of any exercise, that hold a list.
-LISTS = {"messages", "usages", "calls", "results", "questions", "schemas", "opening", "archive"}
-LISTS |= {"resent", "new", "before", "after"}
+# Where an exercise has only a judge, and so no case to show which of its parameters hold lists.
+LISTS_OF_A_JUDGE = {"messages", "archive", "resent", "new"}
 
 
 class Trial(NamedTuple):
@@ -64,12 +64,20 @@ class Trial(NamedTuple):
 def trials_of(exercise, code, find_causes=True, one_in=1):
     """A trial for each variant of `code`, which is the solution or another right answer."""
     source = cell_source(exercise, code)
-    lists = [name for name in inspect.signature(exercise.solution).parameters if name in LISTS]
+    lists = _list_parameters(exercise)
     right = behaviour_of(exercise, code)
     verdicts_only = mock.patch("checker.diagnose.cause.find_cause", lambda *_: None)
     with _contained(), contextlib.nullcontext() if find_causes else verdicts_only:
         variants = list(variants_of(source, lists))[::one_in]
         return [_trial(exercise, variant, right) for variant in variants]
+
+
+def _list_parameters(exercise):
+    names = inspect.signature(exercise.solution).parameters
+    if not exercise.cases:
+        return [name for name in names if name in LISTS_OF_A_JUDGE]
+    given = zip(names, next(iter(exercise.cases(Draw(0)))).arguments, strict=False)
+    return [name for name, argument in given if type(argument) is list]
 
 
 def other_answers(exercise):

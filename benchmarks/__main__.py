@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-QUICK = ("imports", "send", "trim", "recall", "checks", "sliders", "lint", "notebooks")
+QUICK = ("imports", "send", "trim", "recall", "checks", "sliders", "lint", "rehearse", "notebooks")
 
 if __name__ == "__main__":
     sys.exit(max(subprocess.call([sys.executable, "-m", f"benchmarks.{n}"]) for n in QUICK))

@@ -15,6 +15,7 @@ COMMANDS = {
     "progress": "show which exercises you have passed",
     "reset": "start one lesson afresh, keeping a backup",
     "lint": "find the mistakes in a saved list of messages",
+    "rehearse": "play the model for your own chat program, and find its faults",
     "new": "start a lesson of your own",
     "template": "write a starter repository for a class",
     "site": "write a web site on which the lessons run in a browser",

@@ -20,7 +20,7 @@ def child_process(words: list[str], **options: Any) -> Iterator[subprocess.Popen
         options["creationflags"] = subprocess.CREATE_NEW_PROCESS_GROUP
     else:
         options["process_group"] = 0
-    with _exit_on_termination():
+    with exit_on_termination():
         process = subprocess.Popen(words, stdin=subprocess.DEVNULL, **options)
         try:
             yield process
@@ -47,7 +47,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
 
 
 @contextmanager
-def _exit_on_termination() -> Iterator[None]:
+def exit_on_termination() -> Iterator[None]:
     """Have `kill` and a closed terminal unwind the stack, as Ctrl-C does, to clean up."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     in_main_thread = threading.current_thread() is threading.main_thread()

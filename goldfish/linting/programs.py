@@ -47,7 +47,8 @@ LABEL = re.compile(r"""(?!\s*+(?:return\b|yield\b|#|//))(?:[^({'"]|\([^()]*+\))*
 
 def refusal() -> UnreadableFile:
     return UnreadableFile(
-        "It is a program, and lint reads the lists that a program sends. Add print(messages) just "
+        "It is a program, and lint reads the lists that a program sends. To have it run and "
+        "judged, use: goldfish rehearse -- python chat.py. Or add print(messages) just "
         "before the call to the model, talk to the program for three turns, and lint all that it "
         "printed. In JavaScript, use console.log(JSON.stringify(messages))."
     )

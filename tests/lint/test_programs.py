@@ -64,7 +64,9 @@ PROGRAMS = {
 @pytest.mark.parametrize("name", PROGRAMS)
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_a_program_is_refused_with_the_way_to_its_list(name, ending):
-    with pytest.raises(UnreadableFile, match=r"It is a program.*print\(messages\)"):
+    with pytest.raises(
+        UnreadableFile, match=r"It is a program.*goldfish rehearse.*print\(messages\)"
+    ):
         lint(PROGRAMS[name].replace("\n", ending))
 
 

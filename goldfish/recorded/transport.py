@@ -33,6 +33,7 @@ from goldfish.recorded.stand_in_server import refuse_media, respond
 
 UNRECORDED_VARIABLE = "GOLDFISH_UNRECORDED"  # a file, to get a line for each list with no recording
 _SETTINGS = ("think", "truncate", "shift")
+_RECORDED_CAP = 1000  # the `max_tokens` with which lesson 12 calls the `anthropic` package
 
 
 def recordings(name: str = "") -> tuple[str, "Replay"]:
@@ -134,7 +135,20 @@ def _look_up(body: dict[str, Any], path: Path) -> Recording | None:
     recordings = read_recordings(path)
     # Release 0.1.0 recorded the `ollama` package's calls without these settings.
     bare = {name: value for name, value in body.items() if name not in _SETTINGS or value}
-    return recordings.get(request_key(body)) or recordings.get(request_key(bare))
+    recording = recordings.get(request_key(body)) or recordings.get(request_key(bare))
+    return recording or _under_another_cap(body, recordings)
+
+
+def _under_another_cap(body: dict[str, Any], recordings: dict[str, Recording]) -> Recording | None:
+    """Anthropic's format needs some cap, which changes nothing of a reply that ends before it."""
+    cap = body.get("max_tokens")
+    if body.get(ENDPOINT) != compatible.MESSAGES or not isinstance(cap, int):
+        return None
+    recording = recordings.get(request_key(body | {"max_tokens": _RECORDED_CAP}))
+    if recording is None or recording["status"] != 200:
+        return None
+    written = recording["response"][-1]["usage"]["output_tokens"]
+    return recording if written < min(cap, _RECORDED_CAP) else None
 
 
 def _last_words(body: dict[str, Any]) -> str:

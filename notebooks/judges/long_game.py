@@ -36,12 +36,24 @@ class Miss:
     is_stale: bool
     is_edited: bool  # the list did not begin with the one before
     sent: Messages
+    was_in_messages: bool  # the policy was given the fact there, and not only in the archive
+
+
+@dataclass
+class Insertion:
+    """New text went in front of much of the list, at a turn where nothing was cut."""
+
+    turn: int
+    index: int
+    tokens_behind: int
+    sent: Messages
 
 
 @dataclass
 class Score:
     asked: int = 0
     misses: list[Miss] = field(default_factory=list)
+    insertions: list[Insertion] = field(default_factory=list)
     edits: int = 0  # lists that did not begin with the one before
     cached_cents: float = 0
     fresh_cents: float = 0
@@ -78,17 +90,33 @@ def play(policy: Policy, draw: Draw) -> Score:
             expect_unchanged(lent, archive, "archive")
             _expect_sendable(sent, archive, is_edited=sent != messages)
         score.pay_for(sent, before)
+        if sent[: len(before)] != before:
+            score.insertions += _early_insertions(turn, sent, before, archive)
         if fact := step.asks_for:
             score.asked += 1
             if (found := fact.read_from(transcript(sent))) != fact:
                 is_edited = sent[: len(before)] != before
-                score.misses.append(Miss(turn, fact, found is not None, is_edited, sent))
+                was_given = fact.read_from(transcript(messages)) == fact
+                score.misses.append(Miss(turn, fact, found is not None, is_edited, sent, was_given))
         before, messages = sent, list(sent)
         for each in (archive, lent, messages):
             each.append(stored(step.reply))
     for usage in (call.reply.usage for call in llm.log if call.reply):
         score.summary_cents += (usage.input_tokens * INPUT + usage.output_tokens * OUTPUT) * _CENTS
     return score
+
+
+def _early_insertions(
+    turn: int, sent: Messages, before: Messages, archive: Messages
+) -> list[Insertion]:
+    """No limit on the bill tells this fault from a fair policy that cuts a little too often."""
+    if any(message not in sent and message in archive for message in before):
+        return []  # a cut loses the cache anyway
+    index = sum(takewhile(bool, map(eq, sent, before)))
+    behind = sum(message_tokens(message) for message in sent[index:] if message in before)
+    if behind <= BUDGET // 2 or sent[index] in before:
+        return []
+    return [Insertion(turn, index, behind, sent)]
 
 
 def _ask(policy: Policy, llm: LLM, messages: Messages, archive: Messages) -> Messages:

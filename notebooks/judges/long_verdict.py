@@ -8,10 +8,13 @@ from goldfish import LLM, summarise, trim
 from goldfish.shape import Messages
 from goldfish.views.markup import View
 
-from .long_game import RECENT_TURNS, Miss, Policy, Score, play, scoreboard
+from .long_game import RECENT_TURNS, Insertion, Miss, Policy, Score, play, scoreboard
 from .long_story import TURNS
 
 MOST_CENTS = 7
+_COST_OF_AN_EDIT = (
+    "Whatever you add, and all that comes after an edit, costs 25 times the cache's price."
+)
 
 
 def _trim(llm: LLM, messages: Messages, archive: Messages, budget: int) -> Messages:
@@ -29,46 +32,65 @@ def _rivals(reference: Policy) -> dict[str, Score]:
 
 
 def judge_long_memory(answer: Policy, draw: Draw, reference: Policy) -> View:
-    """Play the story under `answer`. A pass shows its score beside those of other policies."""
+    """Play the story under `answer`. Pass or fail, its score is shown beside other policies'."""
     score = play(answer, draw)
-    scores = {"yours": score, **_rivals(reference)}
-    standing = " ".join(
-        f"{name.capitalize()}: {each.facts} facts for {each.cents:.2f} cents."
-        for name, each in scores.items()
-    )
+    table = scoreboard({"yours": score, **_rivals(reference)})
     for miss in score.misses[:1]:
         with case(f'turn {miss.turn} of {TURNS}, where the user asks for "{miss.fact.subject}"'):
-            raise _missed(miss, standing)
+            raise _missed(miss, table)
+    for insertion in score.insertions[:1]:
+        with case(f"turn {insertion.turn} of {TURNS}"):
+            raise _inserted_early(insertion, score, table)
     if score.cents > MOST_CENTS:
         raise Wrong(
             "too-costly",
             f"You had every fact, for {score.cents:.2f} cents: {score.fresh_cents:.2f} for text "
             f"read afresh, {score.cached_cents:.2f} for the cache and {score.summary_cents:.2f} "
             f"for summaries. At {score.edits} of the {TURNS} turns, your list did not begin with "
-            f"the one before. {standing}",
+            "the one before.",
             f"At most {MOST_CENTS} cents.",
-            "Whatever you add, and all that comes after an edit, costs 25 times the cache's price.",
+            _COST_OF_AN_EDIT,
+            view=table,
         )
-    return scoreboard(scores)
+    return table
 
 
-def _missed(miss: Miss, standing: str) -> Wrong:
+def _inserted_early(insertion: Insertion, score: Score, table: View) -> Wrong:
+    return Wrong(
+        "cache-lost",
+        f"You cut no turn, but put a new message at index {insertion.index}, near the start of the "
+        f"list. The {insertion.tokens_behind} tokens after it were in the cache, and had to be "
+        f"read afresh. The story cost {score.cents:.2f} cents.",
+        "The start of the list as it was. A quotation can go at the end, before the new message.",
+        _COST_OF_AN_EDIT,
+        messages=insertion.sent,
+        index=insertion.index,
+        view=table,
+    )
+
+
+def _missed(miss: Miss, table: View) -> Wrong:
     fact, old = miss.fact, miss.fact.replaces
     if miss.is_stale and old:
         return Wrong(
             "stale-fact",
             f"Turn {old.turn} said {old.name}, and turn {fact.turn} corrected that to {fact.name}. "
-            f"The last that your list says about it is {old.name}. {standing}",
+            f"The last that your list says about it is {old.name}.",
             "The correction in the list, after anything that it corrects.",
             "The model would answer with the old name, and sound sure of it.",
             messages=miss.sent,
+            view=table,
         )
-    was_cut = " It was cut or edited at this very turn." if miss.is_edited else ""
+    did = f"Turn {fact.turn} said that it is {fact.name}. Your list does not say so."
+    if not miss.was_in_messages:
+        did += " By now that turn is only in `archive`, and no longer in `messages`."
+    if miss.is_edited:
+        did += " Your list was cut or edited at this very turn."
     return Wrong(
         "fact-missing",
-        f"Turn {fact.turn} said that it is {fact.name}. Your list does not say so.{was_cut} "
-        f"{standing}",
+        did,
         "The answer to each question somewhere in the list that asks it.",
         "What is not in the list, the model does not know.",
         messages=miss.sent,
+        view=table,
     )

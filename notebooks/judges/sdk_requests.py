@@ -20,8 +20,12 @@ from goldfish import Reply
 from goldfish.providers.base import Json
 from goldfish.recorded.compatible import COMPLETIONS, MESSAGES, RESPONSES, as_response
 from goldfish.text import plural
+from goldfish.tools import tool_schemas
 
-from .toolbox import TEXT_TOOLS, calls_to, weather_calls
+from .sdk_faults import meaning_of_fault
+from .toolbox import TEXT_TOOLS, calls_to, odd_calls, weather_calls
+
+ROUNDS = 5
 
 _METHODS = {
     COMPLETIONS: "`client.chat.completions.create`",
@@ -92,6 +96,10 @@ def turns(draw: Draw, path: str) -> Iterator[Case]:
         Reply("", route, thinking="Now the route."),
         Reply(draw.answer(), thinking="That is all I need."),
     ]
+
+    def asks_the_time(times: int) -> list[Reply]:
+        return [Reply("", calls_to(draw, ("get_time", {}))) for _ in range(times)]
+
     scripts = {
         "makes one call, and then answers": [
             Reply("", weather_calls(draw, 1)),
@@ -99,9 +107,17 @@ def turns(draw: Draw, path: str) -> Iterator[Case]:
         ],
         "answers with no call": [Reply(draw.answer())],
         "makes two calls and says something, makes one more, and then answers": rounds,
+        "makes calls in four rounds, and answers in the fifth": [
+            Reply("", calls_to(draw, ("get_time", {}), ("get_time", {}))),
+            Reply("", odd_calls(draw)),
+            *asks_the_time(ROUNDS - 3),
+            Reply(draw.answer()),
+        ],
+        "still makes a call in the fifth round": [*asks_the_time(ROUNDS), Reply(draw.answer())],
     }
     for does, replies in scripts.items():
-        messages = [*draw.conversation(len(replies) // 3), user(draw.question())]
+        # The longer a script, the longer its list, so that the short scripts are tried first.
+        messages = [*draw.conversation((len(replies) - 1) // 2), user(draw.question())]
         client, model = Client(path, replies), f"model-{draw.randint(2, 99)}"
         yield Case(
             f"a model that {does}", client, model, messages, _schemas(path), Toolbox(TEXT_TOOLS)
@@ -110,8 +126,8 @@ def turns(draw: Draw, path: str) -> Iterator[Case]:
 
 def _schemas(path: str) -> list[Json]:
     schemas = []
-    for name, needs in [("get_weather", ["city"]), ("find_route", ["start", "end"])]:
-        about = {"type": "object", "properties": {need: {"type": "string"} for need in needs}}
+    for schema in tool_schemas(TEXT_TOOLS):
+        name, about = schema["name"], schema["parameters"]
         function = {"name": name, "parameters": about}
         forms = {
             COMPLETIONS: {"type": "function", "function": function},
@@ -124,6 +140,9 @@ def _schemas(path: str) -> list[Json]:
 
 def as_requests(did: Behaviour) -> None:
     """Put what the client sent in its place, so that two runs are compared by their requests."""
+    made, replies = len(did.after["client"].requests), did.given["client"].replies
+    if made == ROUNDS < len(replies) and isinstance(did.error, Exception | None):
+        did.value = did.error = None  # no task says how a function must give up
     did.after["client"] = [
         {
             "path": path,
@@ -208,10 +227,21 @@ def expect_requests(got: Behaviour, want: Behaviour) -> None:
             did = f"Request {number} had `max_tokens` set to 0."
             raise Wrong("no-room", did, "Room for the reply, such as `max_tokens=1000`.")
         _expect_items(request["list"], wanted["list"], f"the list of request {number}")
+    did = f"The `client` that your function was given made {plural(len(made), 'request')}."
+    if len(made) > len(due):
+        needed = f"At most {ROUNDS} rounds, with one request each: that is the loop's limit."
+        why = "A model may keep calling tools for ever, and you pay for each round."
+        raise Wrong("limit-passed", f"{did} It did not stop after five rounds.", needed, why)
     if len(made) < len(due):
-        did = f"The `client` that your function was given made {plural(len(made), 'request')}."
-        needed = f"{plural(len(due), 'request')}: go on until a reply has no calls."
+        did += " It then returned, though that reply still had calls." if made else ""
+        needed = f"{plural(len(due), 'request')}: go on until a reply has no calls, for {ROUNDS} "
+        needed += "rounds at most."
         raise Wrong("stopped-early" if made else "model-not-called", did, needed)
+    if got.after["messages"] == _evened_list(got.given["messages"]):
+        did = "Your requests are right, but the caller's `messages` is still as it was before."
+        needed = "Each reply and each result appended to that very list, and not to a copy."
+        why = "The next turn would start with no memory of this one."
+        raise Wrong("callers-list-unchanged", did, needed, why)
     _expect_items(got.after["messages"], want.after["messages"], "the caller's list afterwards")
 
 
@@ -220,15 +250,18 @@ def _expect_items(items: Any, wanted: list[Json], place: str) -> None:
         did = f"In place of {place} there was {brief(items)}."
         raise Wrong("not-a-list", did, "The whole of `messages`.")
     for index, (item, right) in enumerate(zip_longest(items, wanted)):
-        if index == len(wanted):
-            did = f"In {place}, item {index} is one too many: {brief(item, 200)}."
-            raise Wrong("extra-item", did, f"A list of {plural(len(wanted), 'item')}.")
+        if item == right and index < len(wanted):
+            continue
         needed = f"As item {index}: {brief(right, 400)}."
-        if index == len(items):
-            did = f"{place.capitalize()} ends after {plural(index, 'item')}."
-            raise Wrong("item-missing", did, needed)
-        if item != right:
-            raise Wrong("wrong-item", f"In {place}, item {index} {_fault(item, right)}.", needed)
+        if index == len(wanted):
+            code = "extra-item"
+            did = f"In {place}, item {index} is one too many: {brief(item, 200)}."
+            needed = f"A list of {plural(len(wanted), 'item')}."
+        elif index == len(items):
+            code, did = "item-missing", f"{place.capitalize()} ends after {plural(index, 'item')}."
+        else:
+            code, did = "wrong-item", f"In {place}, item {index} {_fault(item, right)}."
+        raise Wrong(code, f"{did} {meaning_of_fault(items, wanted, index)}".strip(), needed)
 
 
 def _fault(item: Any, right: Any) -> str:

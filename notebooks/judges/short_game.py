@@ -18,6 +18,7 @@ from .long_lists import SYSTEM, expect_messages, expect_system_prompt
 from .short_story import TURNS, Story, draw_story
 
 BUDGET = 650
+SMALLER_BUDGET = 500
 TOTAL = 25_000
 
 
@@ -33,9 +34,15 @@ def judge_policy(answer: Any, draw: Draw, reference: Any) -> View:
             f"At most {TOTAL:,} together.",
             "A summary is a call like any other, and is paid for.",
         )
-    with case(f"a plain chat that has just grown past the budget of {BUDGET}"):
-        llm = scripted(draw, ["They talked about several things."] * 9)
-        _expect_within_budget(_ask(answer, llm, _just_over_budget(draw)), summaries=[])
+    for budget in (BUDGET, SMALLER_BUDGET):
+        with case(f"a plain chat that has just grown past a `budget` of {budget}"):
+            llm = scripted(draw, ["They talked about several things."] * 9)
+            given = _just_over_budget(draw, budget)
+            messages = _ask(answer, llm, snapshot(given), budget)
+            expect_system_prompt(given, messages)
+            expect_well_formed(messages)
+            _expect_newest_turn(messages, given[-1:])
+            _expect_within_budget(messages, [], budget)
     return scorecard({"yours": costs, "the reference": _costs_of(reference)}, BUDGET)
 
 
@@ -52,32 +59,32 @@ def _play(policy: Any, draw: Draw) -> Costs:
     for number, (turn, reply) in enumerate(story.turns, 1):
         with case(f"turn {number} of {TURNS}, with a budget of {BUDGET}"):
             calls_before = len(llm.log)
-            messages = _ask(policy, llm, messages + snapshot(turn))
+            messages = _ask(policy, llm, messages + snapshot(turn), BUDGET)
             summaries = [call.reply.text for call in llm.log[calls_before:] if call.reply]
             expect_system_prompt(system, messages)
             expect_well_formed(messages)
             _expect_newest_turn(messages, turn)
-            curve.append(_expect_within_budget(messages, summaries))
+            curve.append(_expect_within_budget(messages, summaries, BUDGET))
             _expect_facts(messages, story, number, summaries)
         messages = [*messages, stored(reply)]
     usages = [call.reply.usage.total_tokens for call in llm.log if call.reply]
     return Costs(curve, len(usages), sum(usages))
 
 
-def _just_over_budget(draw: Draw) -> Messages:
+def _just_over_budget(draw: Draw, budget: int) -> Messages:
     """A policy that edits early never meets such a list in the story, but must cope with one."""
     messages = [{"role": "system", "content": SYSTEM}, user(draw.question())]
-    while count_tokens(messages) <= BUDGET - 60:
+    while count_tokens(messages) <= budget - 60:
         messages += [stored(draw.answer()), user(draw.question())]
     messages[1]["content"] += " Hm"
-    while count_tokens(messages) <= BUDGET:  # by exactly one token, at every draw
+    while count_tokens(messages) <= budget:  # by exactly one token, at every draw
         messages[1]["content"] += "m"
     return messages
 
 
-def _ask(answer: Any, llm: LLM, messages: Messages) -> Messages:
+def _ask(answer: Any, llm: LLM, messages: Messages, budget: int) -> Messages:
     try:
-        edited: Messages = answer(llm, messages, BUDGET)
+        edited: Messages = answer(llm, messages, budget)
     except BudgetTooSmall as error:
         needed = "A list that has room for the system prompt, any summary and the newest turn."
         fact = str(error).partition(". ")[0]  # the rest is advice to programs in general
@@ -98,18 +105,18 @@ def _expect_newest_turn(messages: Messages, turn: Messages) -> None:
         )
 
 
-def _expect_within_budget(messages: Messages, summaries: list[str]) -> int:
+def _expect_within_budget(messages: Messages, summaries: list[str], budget: int) -> int:
     tokens = count_tokens(messages)
-    if tokens <= BUDGET:
+    if tokens <= budget:
         return tokens
     code, did = "over-budget", f"Your list takes {tokens} tokens."
     if summaries and summaries[-1] not in repr(messages):
         code, did = "edit-discarded", f"{did} You asked for a summary, but it is not in the list."
-    elif (cleared := count_tokens(clear_results(messages))) <= BUDGET:
+    elif (cleared := count_tokens(clear_results(messages))) <= budget:
         did += f" With its old results cleared, it would take {cleared}."
     else:
         did += " Clearing old results would not be enough to make it fit."
-    raise Wrong(code, did, f"At most {BUDGET}, at every turn.", messages=messages)
+    raise Wrong(code, did, f"At most `budget`, here {budget}, at every turn.", messages=messages)
 
 
 def _expect_facts(messages: Messages, story: Story, number: int, summaries: list[str]) -> None:

@@ -23,6 +23,7 @@ def judge_stacked_bars(answer: Any, draw: Draw) -> None:
     new = draw.sample(range(10, 40), len(resent))
     _expect_plot(answer, resent, new)
     _expect_plot(answer, resent[:3], [new[0]] * 3)
+    _expect_plot(answer, [0, resent[2], resent[2], resent[1], resent[3]], [*new, new[1]])
 
 
 def _expect_plot(answer: Any, resent: list[int], new: list[int]) -> None:

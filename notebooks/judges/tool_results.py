@@ -19,12 +19,13 @@ def free_error_wording(results: Results) -> None:
 
 
 def free_json(results: Results, calls: Calls, tools: Tools) -> None:
-    """A tool's value may be written as JSON, as well as by `str`."""
+    """A tool's value that is no text may be written as JSON, as well as by `str`."""
     by_id = {call.id: call for call in calls}
     for result in results:
         with suppress(Exception):  # the text is no JSON, or the tool fails
             call = by_id[result["id"]]
-            if json.loads(result["content"]) == (value := tools[call.name](**call.arguments)):
+            value = tools[call.name](**call.arguments)
+            if not isinstance(value, str) and json.loads(result["content"]) == value:
                 result["content"] = str(value)
 
 
@@ -46,14 +47,20 @@ def expect_results(messages: Messages, wanted: Messages, ran: bool = True) -> No
                     "is not marked as an error, though that call did not succeed",
                 )
                 needed = '`"is_error": True`, and a `"content"` that says what went wrong.'
-                if result.get("is_error"):
+                if result.get("is_error") and not result["content"].strip():
                     code, fault = "error-not-explained", "has no text"
+                elif result.get("is_error"):
+                    fault = f"has `is_error` set to {brief(result['is_error'])}"
+                    if result["is_error"] is True:
+                        continue  # its words are free, so the fault is elsewhere
             elif result.get("is_error"):
                 code = "success-marked-as-error" if ran else "own-error-caught"
                 fault = f"is an error, {brief(result['content'], 200)}, "
-                fault += "though the tool worked" if ran else "though the tool was never reached"
-            elif any(result["content"] == other["content"] for other in right.values()):
-                code, fault = "results-swapped", "holds the answer to another call"
+                fault += "though the tool works" if ran else "though the tool was never reached"
+            elif result["content"] in (json.dumps(due["content"]), repr(due["content"])):
+                fault += ", with quote marks round it, as `json.dumps` and `repr` put round a text"
+            elif any(result["content"] == other["content"] != "" for other in right.values()):
+                code, fault = "results-swapped", f"{fault}, which is the answer to another call"
             did = f"The result of {as_code(call_text(calls[result['id']]))} {fault}."
             why = "The model believes whatever a result says."
             raise Wrong(code, did, needed, why, messages=messages, index=index)

@@ -24,7 +24,14 @@ def get_time() -> str:
     return "09:40"
 
 
-TEXT_TOOLS: Tools = {tool.__name__: tool for tool in (get_weather, find_route, get_time)}
+def get_time_table(lines: int = 2, late: bool = True) -> str:
+    """Its name starts with another tool's. Its arguments may be false, and its text empty."""
+    return f" 09:55 to Lima, {'late' if late else 'on time'}\n" * lines
+
+
+TEXT_TOOLS: Tools = {
+    tool.__name__: tool for tool in (get_weather, find_route, get_time, get_time_table)
+}
 
 
 class StationDown(Exception):
@@ -82,6 +89,15 @@ def mixed_calls(draw: Draw) -> Calls:
     )
     calls[0]["opaque"] = {"provider": "gemini", "thought_signature": draw.call_id()}
     return calls
+
+
+def odd_calls(draw: Draw, lines: int = 1) -> Calls:
+    """Arguments that are no text and count as false, and results that are empty or padded."""
+    return calls_to(
+        draw,
+        ("get_time_table", {"lines": 0}),
+        ("get_time_table", {"lines": lines, "late": False}),
+    )
 
 
 def results_of(calls: Calls) -> Results:

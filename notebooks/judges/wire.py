@@ -37,6 +37,21 @@ def rounds(draw: Draw) -> Iterator[tuple[str, Calls, Results]]:
     results = results_of(four)
     results[1] |= {"content": "No such route.", "is_error": True}
     yield "four results, of which the second is an error", four, results
+    texts = {
+        "two errors with the same text": [("No signal.", True)] * 2,
+        "a result and an error, both with no text": [("", False), ("", True)],
+        'a result and an error that both start with "Error: "': [
+            ("Error: 2 C at most", False),
+            ("Error: no signal", True),
+        ],
+        "an odd text, and a long one": [(f" {draw.odd_text()}\n", True), ("Snow.\n" * 999, False)],
+    }
+    for about, pairs in texts.items():
+        results = [
+            {"id": call.id, "content": text, "is_error": is_error}
+            for call, (text, is_error) in zip(two, pairs, strict=True)
+        ]
+        yield about, two, results
 
 
 def results_alone(draw: Draw) -> Iterator[Case]:
@@ -64,6 +79,8 @@ def expect_format(got: Behaviour, want: Behaviour) -> None:
     subject = f"In what you returned, `{place.subscripts}`" if place.path else "What you returned"
     code, fault, needed = _fault_at(place)
     why = "A provider reads only its own format, and does not guess what was meant."
+    if place.extra_keys == ["is_error"] and not place.found["is_error"]:
+        why = ""  # Anthropic's own package allows `False` here. It is the task that does not.
     raise Wrong(code, f"{subject} {fault}.", needed, why)
 
 
@@ -76,7 +93,7 @@ def _fault_at(place: Place) -> tuple[str, str, str]:
         faults += [f"has the extra key {brief(k)}, set to {brief(found[k], 40)}" for k in extra[:1]]
         code = _CODES.get([*missing, *extra][0], "wrong-keys")
         return (
-            "wrong-error-mark" if missing == ["is_error"] else code,
+            "wrong-error-mark" if [*missing, *extra] == ["is_error"] else code,
             ", and ".join(faults),
             needed,
         )

@@ -148,6 +148,9 @@ def solution(messages):
 def cases(draw):
     for length in (1, 2, 3, 4, 9):
         yield Case(f"a list of length {length}", draw.conversation(5)[:length])
+    odd = draw.odd_conversation()
+    for length in range(1, len(odd)):
+        yield Case(f"a list of length {length}", odd[:length])
 
 
 # %% [markdown]

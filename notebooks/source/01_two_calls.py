@@ -135,12 +135,25 @@ def cases(draw):
             messages[index]["content"] = f"We met in {word} last May."
             yield Case(f"a list with the word in the message at index {index}", messages, word)
     yield Case("", [user(f"I like {word} best.")], word)
-    yield Case("", [user(f"{word} is my home.")], word)
+    yield Case("a word at the very start of a text", [user(f"{word} is my home.")], word)
     yield Case("", [user(f"I live in {word}.")], word)
-    yield Case("", [user("I have a goldfish.")], "fish")
+    yield Case("a word at the very end of a text", [user(f"I live in {word}")], word)
+    yield Case("", [user(word)], word)
+    yield Case("", [user(f"{word}? I love {word}!")], word)
+    yield Case("", [user(f"Dear Sam,\nI am in {word}.")], word)
+    yield Case("", [user("Hi."), stored(""), user(f"I am in {word}.")], word)
+    yield Case("", [user("I am Mary Ann.")], "Mary Ann")
+    yield Case("", [user("I am Mary.")], "Mary Ann")
+    yield Case("a word with a character that is special in a regex", [user("It is $5.")], "$5")
+    yield Case("a word whose dot is no regex pattern", [user("My arm hurts.")], "a.m")
+    yield Case("a word inside a longer one", [user("I have a goldfish.")], "fish")
+    yield Case("", [user("I have a fish.")], "goldfish")
     yield Case("", [user(f"I like {word}."), stored(f"So {word} it is.")], word)
     yield Case("", [user("It is gold"), stored("fish are not")], "goldfish")
     yield Case("a list without the word", draw.conversation(2), word)
+    yield Case("odd texts and an empty one, without the word", draw.odd_conversation(), word)
+    long = [user(f"{'Hm. ' * 300}I am in {word}."), stored("I see."), *draw.conversation(30)]
+    yield Case("62 messages, with the word at the end of a long first one", long, word)
     for not_content in ("role", "user"):
         yield Case("", [user("Hello."), stored("Hi.")], not_content)
     yield Case("", [], word)
@@ -205,7 +218,17 @@ def solution(llm):
 
 @one_call.judged_by
 def judge_one_call(answer, draw):
-    expect_fact_and_question(expect_conversation(answer, turns=1), "name", one_turn=True)
+    messages = expect_conversation(answer, turns=1)
+    expect_fact_and_question(messages, "name", one_turn=True)
+    roles = [message["role"] for message in messages]
+    if "assistant" in roles[:-1]:
+        raise Wrong(
+            "two-calls",
+            "Your list has a reply in the middle, so it is the list of more than one call.",
+            "A single call, with one user message that gives the name and asks for it.",
+            messages=messages,
+            index=roles.index("assistant"),
+        )
 
 
 # %% [markdown]

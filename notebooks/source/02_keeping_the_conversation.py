@@ -60,7 +60,8 @@ predict(
 # Those words have recordings, but you are welcome to use your own name and your own words.
 #
 # After each turn, print `len(messages)` and `reply.usage`, so that you can compare the two. At the
-# end, print the text of the last reply.
+# end, print the text of the last reply. The prints are for you: the check reads only the list, and
+# the log of what you sent.
 #
 # Keep `messages = []` at the top of the cell, so that each run of the cell starts afresh.
 
@@ -167,6 +168,7 @@ print(llm.send([story[2]]).text)
 
 # %%
 from checker.expect import stored, user
+from checker.judges.new_list import returns_a_new_one
 
 rename = Exercise(
     "rename",
@@ -219,7 +221,18 @@ def cases(draw):
     again = user(f"{old} here.\nGo  on.")
     yield Case("", [again, stored("Yes."), again], old, new)
     yield Case("", [user("I am a user.")], "user", "guest")
+    yield Case("", [user(f"I am {new}")], new, old)
+    yield Case(
+        "`old` inside a word, and in capitals", [user("Ann met Anna and ANN.")], "Ann", "Bea"
+    )
+    yield Case("an `old` whose dots are no pattern", [user("J.R. is not JaRa.")], "J.R.", "Bea")
+    yield Case("", [user(f"I am {old}."), stored(old)], old, "O'Neil")
+    yield Case("", [user("Hello.")], old, new)
+    yield Case("odd texts, none of which has `old` in it", draw.odd_conversation(), "Priya", new)
     yield Case("", [], old, new)
+
+
+rename.judged_by(returns_a_new_one(rename))
 
 
 # %% [markdown]
@@ -310,6 +323,11 @@ def cases(draw):
     yield Case("three messages", draw.conversation(2)[:-1])
     yield Case("", [user("Go on."), stored("Yes."), user("Go on.")])
     yield Case("a system prompt and three messages", draw.conversation(2, system=True)[:-1])
+    yield Case("a list that ends with a reply", draw.conversation(1))
+    odd = draw.odd_conversation()
+    yield Case("", odd[:1])
+    yield Case("an empty reply, and a text with space around it", odd[:3])
+    yield Case("five messages, two of which are equal", odd[:5])
 
 
 # %% [markdown]

@@ -218,6 +218,10 @@ def one_turn_cases(draw):
     )
     question, reply = ("\n".join(say() for _ in range(40)) for say in (draw.question, draw.answer))
     yield Case("a question and a reply of many lines", Script([reply]), again, question)
+    yield Case("a model whose reply is empty", Script([""]), again, draw.question())
+    yield Case("a model that repeats the question", Script(["Hello!"]), again, "Hello!")
+    odd = draw.odd_conversation()
+    yield Case("odd texts, and an empty one", Script([draw.odd_text()]), odd, draw.odd_text())
 
 
 # %% [markdown]
@@ -308,6 +312,11 @@ def cases(draw):
             f"a list of {turns} questions" * (turns > 1), Script(texts[2::2]), texts[0], texts[1::2]
         )
     yield Case("the same question twice", Script(texts[2::2]), texts[0], [texts[1]] * 2)
+    yield Case("the same reply three times", Script(["Yes."] * 3), texts[0], texts[1::2])
+    replies = Script(["", draw.odd_text(), texts[2]])
+    yield Case("a model whose first reply is empty", replies, draw.odd_text(), texts[1::2])
+    texts = [message["content"] for message in draw.conversation(12, system=True)]
+    yield Case("a list of 12 questions", Script(texts[2::2]), texts[0], texts[1::2])
 
 
 # %% [markdown]
@@ -426,6 +435,7 @@ def cases(draw):
         (draw.conversation(1), ModelTimeout("The model took too long.")),
         ([], SetupError("Ollama is not running.")),
         ([user("Go on."), stored(draw.answer())], ProviderError("The network is down.")),
+        ([*draw.conversation(1, system=True), user("Go on.")], ModelTimeout("Still too slow.")),
     ]:
         about = f"a call that raises `{type(error).__name__}`"
         yield Case(about, Script([error] * 9), messages, "Go on.")
@@ -448,14 +458,11 @@ for piece in llm.stream([{"role": "user", "content": "Name three colours."}]):
     print(piece, end="|")
 
 # %% [markdown]
-# `stream_turn` prints the pieces properly, but spoils the list. Fix it, and keep the streaming.
+# `stream_turn` prints the pieces properly, but spoils the list. Fix it, and keep the streaming:
+# each piece is printed as soon as it arrives.
 
 # %%
-from contextlib import redirect_stdout
-from io import StringIO
-
-from checker.scripted import scripted
-from checker.verdict import brief
+from checker.judges.streaming import judge_streaming
 
 stream_turn = Exercise(
     "stream_turn",
@@ -494,31 +501,7 @@ def solution(llm, messages, user_text):
 
 
 stream_turn.tried_on(one_turn_cases)
-
-
-@stream_turn.judged_by
-def judge_stream_turn(answer, draw):
-    reply = f"Yes. {draw.answer()}"
-    llm = scripted(draw, [reply])
-    with redirect_stdout(StringIO()) as printed:
-        answer(llm, [], draw.question())
-    if not llm.log[0].streamed:
-        raise Wrong(
-            "not-streamed",
-            "Your list is right, but your function no longer streams.",
-            "A loop over `llm.stream(messages)`.",
-            "The user would see nothing until the whole reply was ready.",
-        )
-    letters = iter(printed.getvalue())  # anything may stand between the pieces
-    if not all(letter in letters for letter in reply):
-        did = "Your list is right, but your function no longer prints the whole reply."
-        raise Wrong("not-printed", did, "Each piece printed as it arrives.")
-    names = getattr(getattr(answer, "__code__", None), "co_names", ())
-    redraws = "\r" in printed.getvalue() or "clear_output" in names
-    if printed.getvalue().count("Yes.") > 3 and not redraws:
-        did = f"Your list is right, but your function printed {brief(printed.getvalue())}."
-        raise Wrong("printed-again", did, f"Each piece printed once: {brief(reply)}.")
-
+stream_turn.judged_by(judge_streaming)
 
 # %% [markdown]
 # **Takeaway:** after every turn, the list should have gained exactly one question and one reply.

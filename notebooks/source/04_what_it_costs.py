@@ -153,6 +153,11 @@ def growing_calls(draw):
     for calls in (1, 2, 5):
         yield Case("", usages[:calls])
     yield Case("two calls with the same counts, among others", [*usages, *usages[2:4]])
+    yield Case("two calls in a row with the same counts", [usages[0], usages[0], usages[1]])
+    yield Case("a call that wrote nothing", [usages[0], Usage(before, 0), Usage(before + 9, 7)])
+    cached = [Usage(each.input_tokens, each.output_tokens, cached_tokens=8) for each in usages]
+    yield Case("calls that read some of their input from a cache", cached[:3])
+    yield Case("25 calls", [Usage(before * call, 40 + call) for call in range(1, 26)])
 
 
 def expect_a_number_for_each(got, want):
@@ -388,6 +393,10 @@ def cases(draw):
     usages = [Usage(2003, 1170), Usage(21_011, 940), Usage(43_007, 1520)]
     for calls in (0, 1, 3):
         yield Case("", usages[:calls], 1.25 * scale, 11 * scale)
+    yield Case("two calls with the same counts", usages[:1] * 2, 1.25 * scale, 11 * scale)
+    yield Case("a call that wrote nothing", [usages[0], Usage(3301, 0)], 1.25 * scale, 11 * scale)
+    yield Case("a very cheap model", [Usage(7, 3), Usage(22, 5)], 0.01875, 0.075)
+    yield Case("a model whose input is free", usages[:2], 0, 11 * scale)
 
 
 @cost.differs_by
@@ -568,6 +577,10 @@ def solution(before, after):
 @shared_prefix.tried_on
 def cases(draw):
     past, other = draw.conversation(3), stored(draw.answer())
+
+    def edited(index, text):
+        return [*past[:index], user(text), *past[index + 1 :]]
+
     afters = {
         "the same six and one more": [*past, user(draw.question())],
         "the same six": past,
@@ -578,10 +591,23 @@ def cases(draw):
         "those six with two swapped": [*past[:2], past[4], past[3], past[2], past[5]],
         "the last four of them": past[2:],
         "the first four of them": past[:4],
+        "those six with words added to message 2": edited(2, past[2]["content"] + " And why?"),
+        "those six with the end of message 2 cut off": edited(2, past[2]["content"][:-1]),
+        "those six with message 2 in capitals": edited(2, past[2]["content"].upper()),
+        "those six with two letters of message 2 swapped": edited(
+            2, past[2]["content"].replace("fact", "fcat")
+        ),
+        "the same six with their keys in the other order": [
+            dict(reversed(message.items())) for message in past
+        ],
     }
     for about, after in afters.items():
         yield Case(f"six messages as `before`, and as `after` {about}", past, after)
     yield Case("a question that comes twice", [*past[:2], past[0]], past[:3])
+    yield Case("", past[:1], past[:1])
+    yield Case("", past[:1], past[2:3])
+    odd = draw.odd_conversation()
+    yield Case("six messages, one empty and two equal, and the first five of them", odd, odd[:5])
     yield Case("six messages as `before`, and an empty list as `after`", past, [])
     yield Case("an empty list as `before`, and six messages as `after`", [], past)
 

@@ -126,7 +126,7 @@ print(weather)
 
 # %%
 from checker.behaviour import Toolbox
-from checker.judges.toolbox import TEXT_TOOLS, mixed_calls
+from checker.judges.toolbox import TEXT_TOOLS, mixed_calls, odd_calls
 
 run_call = Exercise(
     "run_call",
@@ -176,7 +176,7 @@ def solution(call, tools):
 
 @run_call.tried_on
 def cases(draw):
-    for call in mixed_calls(draw):
+    for call in mixed_calls(draw) + odd_calls(draw, lines=300):
         yield Case("", call, Toolbox(TEXT_TOOLS))
 
 
@@ -273,7 +273,7 @@ print(llm.send(broken, tools=tools, validate=False).text)
 
 # %%
 from checker.expect import expect_list, user
-from checker.judges.toolbox import mixed_calls, weather_calls
+from checker.judges.toolbox import calls_to, mixed_calls, weather_calls
 from goldfish import Reply
 
 reply_message = Exercise(
@@ -313,6 +313,9 @@ def cases(draw):
     yield Case("a reply with text and two calls", Reply("I will look.", weather_calls(draw, 2)))
     yield Case("a reply with text and no calls", Reply(draw.answer()))
     yield Case("a reply whose first call carries extra data", Reply("", mixed_calls(draw)))
+    twice = calls_to(draw, ("get_time", {}), ("get_time", {}))
+    yield Case("a reply that asks for one thing twice", Reply(draw.odd_text(), twice))
+    yield Case("a reply with no text and no calls", Reply(""))
 
 
 @reply_message.differs_by
@@ -396,7 +399,7 @@ print(first_empty([["apple"], ["plum"], []], 2))
 from checker.behaviour import Script, Toolbox
 from checker.expect import user
 from checker.judges.long_lists import tool_turn
-from checker.judges.toolbox import TEXT_TOOLS, calls_to, mixed_calls, weather_calls
+from checker.judges.toolbox import TEXT_TOOLS, calls_to, mixed_calls, odd_calls, weather_calls
 from goldfish import Reply
 from goldfish.text import plural
 
@@ -430,7 +433,7 @@ tool_loop = Exercise(
             "results-split",
             APPEND_RESULTS,
             'messages += [{"role": "tool_results", "results": [r]} for r in results]',
-            "It appends a message for each result, and not one for the round.",
+            "The list gains a message for each result, and not one for the round.",
         ),
         Mistake(
             "reply-not-appended",
@@ -442,7 +445,7 @@ tool_loop = Exercise(
             "calls-pending",
             APPEND_RESULTS,
             "pass",
-            "It runs the tools, and never appends their results.",
+            "It runs the tools, but their results do not reach the list.",
         ),
     ],
 )
@@ -477,6 +480,7 @@ def cases(draw):
         return Reply("", weather_calls(draw, calls))
 
     twice = calls_to(draw, ("get_time", {}), ("get_time", {}))
+    again = [Reply("", calls_to(draw, ("get_time", {}))) for _ in range(6)]
     chatty = Reply("I will look those up.", mixed_calls(draw))
     scripts = {
         "makes one call and then answers": (5, [asks(1)]),
@@ -484,6 +488,9 @@ def cases(draw):
         "makes several calls a round, some with text": (3, [asks(2), chatty]),
         "asks for one thing twice, and then says nothing": (2, [Reply("", twice), Reply("")]),
         "still makes calls in the last round": (2, [asks(1), asks(2), asks(1)]),
+        "makes a call, with text, in the only round": (1, [Reply("Wait.", weather_calls(draw, 1))]),
+        "calls a tool that returns no text": (3, [Reply("", odd_calls(draw)[:1])]),
+        "makes the same call in each of six rounds, and then answers": (7, again),
     }
     for does, (max_rounds, replies) in scripts.items():
         past = draw.conversation(2, system=True) if replies else []
@@ -506,7 +513,7 @@ def expect_the_right_rounds(got, want):
     did, needed = f"Your function sent the list {plural(made, 'time')}.", plural(due, "send")
     if 0 < made < due:
         raise Wrong("stopped-early", did, f"{needed}, for this model.")
-    if made > due == want.given["max_rounds"] > 1:
+    if made > due and want.value == "Out of rounds.":
         why = "A model may keep calling tools for ever, and you pay for each round."
         raise Wrong("limit-passed", did, f"At most {needed}.", why)
 

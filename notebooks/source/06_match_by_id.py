@@ -144,7 +144,8 @@ for ticket in tickets:
 # result.
 
 # %%
-from checker.judges.toolbox import results_of, weather_calls
+from checker.judges.new_list import returns_a_new_one
+from checker.judges.toolbox import mixed_calls, results_of, weather_calls
 from checker.verdict import brief
 
 in_call_order = Exercise(
@@ -168,7 +169,7 @@ in_call_order = Exercise(
             "result-lost",
             "in results:",
             "in [results[calls.index(call)]]:",
-            "It compares each call only with the result at the same position.",
+            "It keeps a result only if that is already at the same position as its call.",
         ),
     ],
 )
@@ -203,11 +204,20 @@ def cases(draw):
     }
     for about, order in arrivals.items():
         calls = weather_calls(draw, len(order))
+        if len(calls) > 1:
+            about += f", for the ids {brief([call.id for call in calls])}"
         yield Case(about, calls, [results_of(calls)[place] for place in order])
+    calls = mixed_calls(draw)
+    results = results_of(calls)
+    results[1]["content"], results[2]["content"] = "", f"See {calls[0].id}."
+    yield Case("four results, one empty and one that mentions an id", calls, results[::-1])
     calls = weather_calls(draw, 3)
     alike = [{"id": calls[place].id, "content": "No news."} for place in (1, 2, 0)]
     alike[0]["is_error"] = True
     yield Case("three results with the same text, one of them an error", calls, alike)
+
+
+in_call_order.judged_by(returns_a_new_one(in_call_order))
 
 
 @in_call_order.differs_by
@@ -225,7 +235,18 @@ def expect_each_result_in_place(got, want):
         code, did = "not-in-call-order", f"has its ids in the order {brief(ids)}"
     ids = [result["id"] for result in want.value]
     needed = f"Each result dict once, with all its keys, in the order of the calls: {brief(ids)}."
+    if code == "result-repeated" and is_matched_loosely(got.value, want.value):
+        needed += " One of these ids starts with another, and only an equal one is a match."
     raise Wrong(code, f"Your list {did}.", needed)
+
+
+def is_matched_loosely(found, wanted):
+    """True if each result is there as often as its id holds, or is held by, the id of a call."""
+    ids = [result["id"] for result in wanted]
+    times = [found.count(result) for result in wanted]
+    holding = [sum(other in own for other in ids) for own in ids]
+    held = [sum(own in other for other in ids) for own in ids]
+    return times in (holding, held)
 
 
 # %% [markdown]
@@ -292,7 +313,14 @@ from threading import get_ident
 from checker.behaviour import Stop, Toolbox
 from checker.expect import user
 from checker.judges.tool_results import expect_results, free_error_wording, free_json
-from checker.judges.toolbox import ALL_TOOLS, calling, calls_to, mixed_calls, weather_calls
+from checker.judges.toolbox import (
+    ALL_TOOLS,
+    calling,
+    calls_to,
+    mixed_calls,
+    odd_calls,
+    weather_calls,
+)
 
 REPORT = 'results.append({"id": call.id, "content": repr(error), "is_error": True})'
 NONE_ANSWERED = "None of the calls would get a result, and the list could not be sent again."
@@ -300,7 +328,8 @@ NONE_ANSWERED = "None of the calls would get a result, and the list could not be
 answer_calls = Exercise(
     "answer_calls",
     hints=[
-        "Start from the inner loop of `tool_loop`: one result for each call, then one message.",
+        "Start with `results = []`, and loop over the calls. `tools[call.name](**call.arguments)` "
+        "runs one. Append one result for each, and after the loop return the one message.",
         "Put `try:` and `except Exception as error:` inside the loop, so that one failure does "
         "not stop the other calls. With `tools[call.name]` inside the `try`, a missing tool is "
         "just one more error.",
@@ -309,12 +338,12 @@ answer_calls = Exercise(
     ],
     takeaway="Every call gets exactly one result with its id, even when the tool fails.",
     mistakes=[
-        Mistake("result-missing", REPORT, "continue", "It skips a call that fails."),
+        Mistake("result-missing", REPORT, "continue", "A call that fails gets no result."),
         Mistake(
             "error-escaped",
             "except Exception",
             "except ()",
-            "Any call that fails ends it, with no error result made.",
+            "The error of any call that fails comes out of it, so it returns no message.",
             NONE_ANSWERED,
         ),
     ],
@@ -367,6 +396,9 @@ def cases(draw):
             "ring_station", city=draw.cities(1)[0]
         ),
         "a call to a tool that does not exist": between_good_calls("get_tides"),
+        "a made-up name that starts like a tool's": between_good_calls("get_time_now"),
+        "a made-up name that is the start of a tool's": between_good_calls("get_ti"),
+        "arguments that are `0` and `False`": odd_calls(draw),
         "a call with an argument that its tool lacks": between_good_calls("get_time", zone="UTC"),
         "two calls that fail": calls_to(
             draw, ("get_tides", {}), ("ring_station", {"city": "Oslo"})
@@ -508,8 +540,9 @@ for position in range(len(days)):
 # %%
 from checker.expect import user
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.judges.tool_results import expect_results, free_error_wording
-from checker.judges.toolbox import calling, mixed_calls, weather_calls
+from checker.judges.toolbox import answering, calling, mixed_calls, results_of, weather_calls
 
 repair = Exercise(
     "repair",
@@ -569,6 +602,10 @@ def cases(draw):
         return [user(draw.question()), calling(weather_calls(draw, calls))]
 
     plain_turn = [user(draw.question()), calling([], draw.answer())]
+    failed = tool_turn(draw, 2)
+    failed[2]["results"][0] |= {"content": "No signal.", "is_error": True}
+    longer, shorter = weather_calls(draw, 2)  # the one id starts with the other
+    alike = [user("Go on."), calling([shorter]), user("Go on."), calling([longer])]
     lists = {
         "a list that ends with one unanswered call": cut_short(1),
         "two unanswered calls, and then a new question": [*cut_short(2), user(draw.question())],
@@ -576,6 +613,13 @@ def cases(draw):
         "a list with nothing to repair": [*tool_turn(draw, 2), *draw.conversation(1)],
         "a list that ends with its results": tool_turn(draw)[:3],
         "a reply whose `tool_calls` is an empty list": [*plain_turn, user(draw.question())],
+        "two replies in a row with unanswered calls": [*cut_short(1), cut_short(1)[1]],
+        "an earlier result that is an error, and an unanswered call": [*failed, *cut_short(1)],
+        "an unanswered call whose id is the start of an answered one's": [
+            *alike,
+            answering(results_of([longer])),
+        ],
+        "odd texts, and then an unanswered call": [*draw.odd_conversation(), *cut_short(1)],
         "a long list with two interrupts": [
             *draw.conversation(1, system=True),
             *cut_short(3),
@@ -588,15 +632,21 @@ def cases(draw):
         yield Case(about, messages)
 
 
+repair.judged_by(returns_a_new_one(repair))
+
+
 @repair.leaves_free
-def wording_of_the_errors(did):
+def wording_of_the_new_errors(did):
+    earlier = [each["id"] for m in did.given["messages"] for each in m.get("results", [])]
     for message in did.value:
-        free_error_wording(message.get("results", []))
+        free_error_wording([r for r in message.get("results", []) if r["id"] not in earlier])
 
 
 @repair.differs_by
 def expect_errors_added(got, want):
-    if isinstance(got.value, list) and len(got.value) == len(want.value):
+    if not isinstance(got.value, list) or len(got.value) != len(want.value):
+        return
+    if all(message in got.value for message in want.given["messages"]):
         expect_results(got.value, want.value)
 
 

@@ -224,10 +224,7 @@ anthropic_results.differs_by(expect_format)
 
 
 @anthropic_results.leaves_free
-def order_of_the_blocks_and_a_false_mark(did):
-    for block in did.value["content"]:
-        if block.get("is_error") is False:
-            del block["is_error"]
+def order_of_the_blocks(did):
     put_in_order(did.value["content"], "tool_use_id", did.given["message"])
 
 
@@ -276,14 +273,14 @@ print(letter)
 # ```
 
 # %%
-from checker.judges.toolbox import answering
+from checker.judges.toolbox import answering, mixed_calls, results_of
 from checker.judges.wire import expect_format, rounds
 
 gemini_results = Exercise(
     "gemini_results",
     hints=[
         "Loop over the calls, and not over the results. That gives you the order and the name.",
-        "For each call, find the result with the same id, as `in_call_order` did in lesson 06. "
+        'For each call, loop over `message["results"]` to find the result with the same id. '
         'The key for its text is `"error"` if `result.get("is_error")`, and `"output"` if not.',
         'Each part is `{"function_response": {"id": call["id"], "name": call["name"], "response": '
         '{key: result["content"]}}}`. Return `{"role": "user", "parts": parts}`.',
@@ -294,7 +291,7 @@ gemini_results = Exercise(
             "key-absent",
             'call["name"]',
             'result["name"]',
-            "Only a call has a name, and a result has none.",
+            'Of all that it is given, only a call has a `"name"`.',
         ),
         Mistake(
             "wrong-response",
@@ -341,9 +338,17 @@ gemini_results.differs_by(expect_format)
 @gemini_results.tried_on
 def cases(draw):
     for about, calls, results in rounds(draw):
-        yield Case(about, calls, answering(results))
+        yield Case(about, as_typed(calls), answering(results))
+    calls = mixed_calls(draw)
+    results = results_of(calls)
+    results[1] |= {"content": "No such route.", "is_error": True}
     jumbled = answering([results[place] for place in (2, 0, 3, 1)])
-    yield Case("four results that are not in the order of their calls", calls, jumbled)
+    yield Case("four results that are not in the order of their calls", as_typed(calls), jumbled)
+
+
+def as_typed(calls):
+    """Plain dicts, as the task says. With dots, an answer would fail on the lesson's own calls."""
+    return [dict(call) for call in calls]
 
 
 # %% [markdown]
@@ -394,6 +399,7 @@ print("deepcopy:", deep_pets)
 # %%
 from checker.expect import user
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.judges.toolbox import answering, calling, mixed_calls, results_of
 
 redact = Exercise(
@@ -427,12 +433,17 @@ def solution(messages, secret):
 
 @redact.tried_on
 def cases(draw):
-    secret, calls = f"key+{draw.randint(1000, 9999)}", mixed_calls(draw)
+    secret, calls = f"Key+{draw.randint(1000, 9999)}", mixed_calls(draw)
     short, earlier, results = tool_turn(draw), tool_turn(draw, 2), results_of(calls)
     short[2]["results"][0]["content"] = f"Signed in with {secret}."
     earlier[2]["results"][1]["content"] = secret
     results[0]["content"] = f"Used {secret}.\nDone."
     results[3] |= {"content": f"Bad key {secret}. Is {secret} too old?", "is_error": True}
+    asked, glued = tool_turn(draw), tool_turn(draw, 2)
+    asked[1]["tool_calls"][0]["arguments"]["key"] = secret
+    asked[2]["results"][0]["content"] = f"Signed in with {secret}"
+    glued[2]["results"][0]["content"] = f" url?a={secret}x{secret}{secret}\n"
+    glued[2]["results"][1]["content"] = f"Not {secret.lower()}, nor {secret[:-1]}."
     long = [*draw.conversation(1, system=True), *earlier, user(draw.question())]
     lists = {
         "in one result": short,
@@ -441,7 +452,9 @@ def cases(draw):
             calling(calls, "I will look."),
             answering(results),
         ],
-        "nowhere in the list": tool_turn(draw, 2),
+        "in a call's arguments, and in its result": asked,
+        "three times inside a word, and then only nearly": glued,
+        "nowhere in the list": [*draw.odd_conversation(), *tool_turn(draw, 2)],
         "said only by the user and the model, outside any result": [
             user(f"My key is {secret}."),
             *tool_turn(draw)[1:3],
@@ -451,14 +464,21 @@ def cases(draw):
     }
     for where, messages in lists.items():
         yield Case(f"the secret `{secret}`, {where}", messages, secret)
+    quoted = tool_turn(draw)
+    quoted[2]["results"][0]["content"] = 'The password is a"b\\c.'
+    yield Case("a secret with a quote mark and a backslash in it", quoted, 'a"b\\c')
     yield Case("", [], secret)
+
+
+redact.judged_by(returns_a_new_one(redact))
 
 
 @redact.differs_by
 def expect_no_secret(got, want):
     secret, edited = want.given["secret"], got.value if isinstance(got.value, list) else []
     for index, message in enumerate(edited):
-        if secret in repr(message) and secret not in repr(want.value):
+        results = message.get("results") if isinstance(message, dict) else None
+        if secret in repr(results):
             raise Wrong(
                 "secret-left",
                 f"The secret is still in the message at index {index} of what you returned.",

@@ -202,6 +202,16 @@ def cases(draw):
         for step in growth:
             usages.append(Usage(usages[-1].total_tokens + step, next(outputs)))
         yield Case(f"the usages of {plural(len(usages), 'call')}", usages)
+    first = Usage(draw.randint(100, 140), 30)
+    more = Usage(first.total_tokens + 9, 22)
+    yield Case("a last call with the same counts as the first", [first, more, first])
+    yield Case("two calls with the same counts", [first, first])
+    silent = Usage(first.total_tokens, 0)
+    yield Case("a call that wrote nothing", [first, silent, Usage(silent.input_tokens, 22)])
+    cached = Usage(more.input_tokens, 22, cached_tokens=first.input_tokens)
+    yield Case("a call that read most of its input from a cache", [first, cached])
+    many = [Usage(100 + 40 * call, 30) for call in range(30)]
+    yield Case("31 calls, of which only the last has lost something", [*many, many[-2]])
     yield Case("the usage of one call", [Usage(draw.randint(100, 140), 30)])
     yield Case("no calls at all", [])
 
@@ -308,7 +318,7 @@ careful_send = Exercise(
     imports="from goldfish import count_tokens",
     hints=[
         "The room for the reply is what the list leaves of the window: "
-        "`window - count_tokens(messages)`.",
+        "`room = window - count_tokens(messages)`.",
         "Decide before you send: `if room < reserve: return None`.",
         "Otherwise `return llm.send(messages, max_tokens=room)`.",
     ],
@@ -375,6 +385,11 @@ def cases(draw):
     for room in rooms:
         about = sizes(tokens, tokens + room, reserve)
         yield Case(about, Script([draw.answer()]), messages, tokens + room, reserve)
+    odd = draw.odd_conversation()[:-1]
+    tokens = count_tokens(odd)
+    for window in (tokens + reserve, tokens + reserve - 1):
+        about = f"no system prompt, {sizes(tokens, window, reserve)}"
+        yield Case(about, Script([""]), odd, window, reserve)
 
 
 def sizes(tokens, window, reserve):
@@ -392,7 +407,7 @@ def judge_the_cap(answer, draw):
         caps.append(request.max_tokens)
         return draw.answer()
 
-    for turns, room, reserve in [(2, 95, 30), (4, 1500, 400), (1, 25, 25)]:
+    for turns, room, reserve in [(2, 95, 30), (4, 1500, 400), (1, 25, 25), (1, 200_000, 50)]:
         messages = draw.conversation(turns, system=True)[:-1]
         tokens = count_tokens(messages)
         others = [

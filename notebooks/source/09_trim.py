@@ -172,6 +172,8 @@ from checker.expect import stored, user
 from checker.judges.long_lists import tool_turn
 from checker.verdict import brief
 
+FERRY_CUTS = [1, 3, 7, 11]
+
 safe_cuts = Exercise(
     "safe_cuts",
     hints=[
@@ -218,6 +220,8 @@ def cases(draw):
         ("a user who says the same thing twice", again),
         ("a user who does not wait for a reply", [*tool_turn(draw)[:3], *again[::2]]),
         ("a system prompt alone", draw.conversation(0, system=True)),
+        ("a list in which the model speaks first", draw.conversation(2)[1:]),
+        ("a list with an empty reply, and one that says `user`", draw.odd_conversation()),
     ]:
         roles = ", ".join(message["role"] for message in messages)
         yield Case(f"{about} (the roles are {roles})", messages)
@@ -235,6 +239,8 @@ def which_cuts(got, want):
     if got.after == got.given and isinstance(got.value, list):
         did = f"Your function returned {brief(got.value)}."
         needed = f"{brief(want.value)}: the index of each user message, oldest first."
+        if got.value == FERRY_CUTS:
+            did += " Those are the fixed cuts of the lesson's example, the ferry conversation."
         raise Wrong("wrong-value", did, needed, messages=got.given["messages"])
 
 
@@ -400,6 +406,20 @@ def count_plus_one(messages):
     return _count(messages) + 1
 
 
+class NotingCount:
+    """A `count` that notes the lists that it measures. Each run of a case gets a fresh one."""
+
+    __name__ = "count"
+
+    def __init__(self):
+        self.measured = []
+
+    def __call__(self, messages):
+        size = _count(messages)
+        self.measured.append(list(messages))
+        return size
+
+
 @trim.tried_on
 def cases(draw):
     """The smallest case is the empty list, and that is the last step of the task."""
@@ -413,20 +433,24 @@ def budgets(draw):
     long_turn = [user(draw.question() + " And why?" * 30), stored(draw.answer())]
     again = [user("Go on."), stored(draw.answer()), user("Go on."), stored("Yes."), user("Go on.")]
     prompt = draw.conversation(0, system=True)
+    reminded = draw.conversation(1) + draw.conversation(2, system=True)
     for system, body, detail in [
         (prompt, draw.conversation(3)[:-1], ""),
         (prompt, tool_turn(draw) + tool_turn(draw, 2) + tool_turn(draw)[:-1], " with tool calls"),
         (prompt, draw.conversation(1) + long_turn + draw.conversation(1), ", one of them long"),
         (prompt, again, ", in which the user repeats a message"),
         ([], draw.conversation(3), ""),
+        (prompt, again[:2] * 3, ", all alike"),
+        (prompt, [user(draw.question()), *draw.conversation(2)], ", the first with no reply"),
+        ([], draw.odd_conversation(), ", with an empty reply"),
+        ([], reminded, ", with a system message in the first"),
     ]:
         sizes = [_count(system + body[cut:]) for cut in turn_starts(body)]
         start = f"{'a' if system else 'no'} system prompt and 3 turns{detail}"
         choices = "Keeping 3, 2 or 1 turns counts {}, {} or {}".format(*sizes)
         for budget in (sizes[1] + 3, *sizes[:2], *(size - 1 for size in sizes), 999):
-            yield Case(
-                f"{start}, and a budget of {budget}. {choices}", system + body, budget, _count
-            )
+            about = f"{start}, and a budget of {budget}. {choices}"
+            yield Case(about, system + body, budget, NotingCount())
     for budget in (500, 0):
         for system in (prompt, []):
             yield Case(
@@ -443,11 +467,31 @@ def budgets(draw):
     yield Case(f"{about} {budget}", many[:9], budget, count_plus_one)
 
 
+def expect_this_lists_cuts(messages, measured):
+    """The lists that an answer measured show whether it took its cuts from the ferry."""
+    if messages[0]["role"] != "system":
+        return
+    ferry = [messages[:1] + messages[cut:] for cut in FERRY_CUTS]
+    safe = [messages[:1] + messages[cut:] for cut in turn_starts(messages)]
+    tried = [each for place, each in enumerate(measured) if each not in measured[:place]]
+    if len(tried) > 2 and tried == ferry[: len(tried)] != safe[: len(tried)]:
+        raise Wrong(
+            "cuts-of-the-example",
+            f"The lists that it gave `count` are cut just as by the fixed indexes `{FERRY_CUTS}` "
+            "of the lesson's example. Turns begin there in the ferry conversation, but not here.",
+            f"The cuts of this list, `{turn_starts(messages)}`. Your `safe_cuts` finds them.",
+            messages=messages,
+        )
+
+
 @trim.differs_by
 def what_was_kept(got, want):
     kept, (messages, budget, count) = got.value, got.given.values()
-    if got.after != got.given or not turn_starts(messages):
+    if got.after["messages"] != messages or not turn_starts(messages):
         return
+    if isinstance(count, NotingCount):
+        expect_this_lists_cuts(messages, got.after["count"].measured)
+        count = _count  # the case's own must stay fresh
     first = int(messages[0]["role"] == "system")
     turns = len(turn_starts(want.value))
     needed = "The system prompt and the " if first else "The "
@@ -460,14 +504,20 @@ def what_was_kept(got, want):
     expect_messages(kept)
     expect_system_prompt(messages, kept)
     rest = kept[first:]
+    needed += f" In the list that was given, turns begin at {brief(turn_starts(messages), 60)}."
     if any(message not in messages for message in rest):
         return
-    if rest[-1:] != messages[-1:]:
+    if not rest and first:
+        code, did = "newest-turn-lost", "is the system prompt alone"
+    elif rest[-1:] != messages[-1:]:
         code, did = "newest-turn-lost", "does not end with the newest message"
     elif rest != messages[-len(rest) :]:
         code, did = "turn-skipped", "is not the newest messages in their order, with none left out"
     elif rest[0]["role"] != "user":
         code, did = "turn-split", f"keeps part of a turn, from its `{rest[0]['role']}` message on"
+        did += f". That is a cut at index {len(messages) - len(rest)}"
+    elif len(kept) == len(want.value):
+        return
     elif len(kept) > len(want.value):
         code, did = "over-budget", f"counts {count(kept)}, which is over the budget of {budget}"
     else:

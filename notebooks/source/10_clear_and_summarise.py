@@ -97,8 +97,10 @@ print(pets)
 # %%
 from checker.expect import expect_well_formed
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief, case
 from goldfish.history import CLEARED, clear_results
+from goldfish.shape import snapshot
 
 clear_old = Exercise(
     "clear_old",
@@ -151,7 +153,17 @@ def cases(draw):
     rounds[4]["results"][0]["content"] = rounds[2]["results"][0]["content"]
     yield Case("one turn with two rounds, whose results say the same", start + rounds)
     yield Case("one tool turn, and then plain talk", tool_turn(draw) + draw.conversation(1))
-    yield Case("a list with no tool results", start)
+    short = tool_turn(draw, 2)
+    short[1]["tool_calls"][0]["opaque"] = {"provider": "gemini", "thought_signature": "c2ln"}
+    short[1]["content"] = "I will look."
+    short[2]["results"][0]["content"], short[2]["results"][1]["content"] = "", "2 C"
+    short[3]["content"] = "It is 2 C."
+    yield Case("old results that are short or empty", short + tool_turn(draw)[:3])
+    again = tool_turn(draw)
+    again[2]["results"][0]["content"] = CLEARED
+    yield Case("a list whose first result is cleared already", again + failed + tool_turn(draw))
+    yield Case("a list whose newest results include an error", tool_turn(draw) + failed)
+    yield Case("a list with no tool results", draw.odd_conversation())
     yield Case("an empty list", [])
 
 
@@ -188,13 +200,17 @@ def results(messages):
 
 
 @clear_old.judged_by
-def judge_the_keys(answer, draw):
+def judge_the_keys_and_the_copy(answer, draw):
     """The comparison overlooks a key that is never sent, but the task says to add none."""
     with case("a list with two tool turns"):
-        edited = answer(tool_turn(draw) + tool_turn(draw))
-        for key in edited[2].keys() - {"role", "results"}:
-            did, needed = f"Message 2 has a new key, {brief(key)}.", "Only `role` and `results`."
-            raise Wrong("key-added", did, needed, messages=edited, index=2)
+        given = tool_turn(draw) + tool_turn(draw)
+        edited = answer(snapshot(given))
+        for index, (message, before) in enumerate(zip(edited, given, strict=False)):
+            for key in message.keys() - before.keys():
+                did = f"Message {index} has a new key, {brief(key)}."
+                needed = f"Only the keys that it had: {brief(list(before))}."
+                raise Wrong("key-added", did, needed, messages=edited, index=index)
+    returns_a_new_one(clear_old)(answer, draw)
 
 
 # %% [markdown]
@@ -337,6 +353,8 @@ def conversations(draw):
         ("two old turns and two recent ones", draw.conversation(2), draw.conversation(2)),
         ("an earlier summary", earlier + draw.conversation(1), draw.conversation(3)[:-1]),
         ("old turns with tool calls", tool_turn(draw, 2) + tool_turn(draw), tool_turn(draw)[:-1]),
+        ("odd texts in its old turns", draw.odd_conversation(), draw.conversation(1)),
+        ("20 old turns", draw.conversation(20), draw.conversation(1)[:-1]),
     ]:
         cut = 1 + len(old)
         yield (
@@ -350,6 +368,11 @@ def conversations(draw):
 def cases(draw):
     for about, messages, cut in conversations(draw):
         yield Case(about, Script([draw.answer()]), messages, cut)
+    summary = "\n".join(draw.odd_text() for _ in range(30))
+    yield Case(f"a summary of many lines, for {about}", Script([summary]), messages, cut)
+    messages = draw.conversation(2, system=True)
+    messages[3] = messages[1]
+    yield Case("a question that is both old and recent", Script([draw.answer()]), messages, 3)
 
 
 @summarise_before.leaves_free
@@ -369,7 +392,12 @@ def judge_the_request(answer, draw):
 
 def texts(messages):
     holders = [holder for message in messages for holder in message.get("results", [message])]
-    return [holder["content"] for holder in holders if holder["content"]]
+    return [in_one_line(holder["content"]) for holder in holders if holder["content"]]
+
+
+def in_one_line(text):
+    """A request may indent the transcript, or wrap it."""
+    return " ".join(text.split())
 
 
 def expect_request(sent, system, old, recent):
@@ -377,7 +405,7 @@ def expect_request(sent, system, old, recent):
         needed = "The text of every old message and of no other, and an instruction."
         return Wrong(code, f"Your request for a summary {did}", needed, why, messages=sent)
 
-    request = "\n".join(texts([message for message in sent if message not in system]))
+    request = " ".join(texts([message for message in sent if message not in system]))
     for text in texts(old):
         if text not in request:
             why = "What the summariser is not shown is lost for good."
@@ -388,7 +416,16 @@ def expect_request(sent, system, old, recent):
     if system[0]["content"] in request:
         why = "That stays in the list, so it needs no summary."
         raise wrong("system-prompt-shown", "quotes the system prompt.", why)
-    if request.strip() in transcript(old):
+    roles = [message["role"] for message in sent if message["role"] != "system"]
+    if roles != ["user"]:
+        raise Wrong(
+            "not-one-message",
+            f"Your request for a summary has messages with the roles {brief(roles)}.",
+            "One user message, which holds the transcript and your instruction.",
+            "Sent as a conversation, old turns are something to carry on, and not to read about.",
+            messages=sent,
+        )
+    if request.strip() in in_one_line(transcript(old)):
         why = "The model would not know what to do with it."
         raise wrong("no-instruction", "is the transcript alone.", why)
 
@@ -474,10 +511,12 @@ def cases(draw):
     scale = draw.randint(2, 9)  # every figure is scaled alike, so each boundary stays one
     figures = [(50, 22, 10), (45, 15, 20), (50, 37, 10), (30, 10, 90), (40, 9, 0), (40, 9, -5)]
     scaled = [[scale * figure for figure in three] for three in figures]
-    for read, wrote, saving in [*scaled, (200, 41, 1), (900, 101, 500)]:
+    for read, wrote, saving in [*scaled, (200, 41, 1), (900, 101, 500), (30, 10, 40)]:
         after = draw.randint(200, 400)
         about = f"a cost of {read + wrote}, and a saving of {saving}"
         yield Case(about, Usage(read, wrote), after + saving, after)
+    yield Case("a cost just over two savings", Usage(19_000, 1_001), 10_300, 300)
+    yield Case("a summariser that read from a cache", Usage(200, 50, cached_tokens=150), 400, 300)
 
 
 # %% [markdown]

@@ -93,6 +93,7 @@ from checker.expect import (
     stored,
     user,
 )
+from checker.judges.long_lists import tool_turn
 from checker.scripted import scripted
 from checker.verdict import brief, case
 from goldfish.errors import UnreadableFile
@@ -144,20 +145,27 @@ def judge_resume(answer, draw):
         with case("a second new conversation, at another path"):
             expect_turn(answer, draw, other, [])
         with case("the first path again, after another program has saved a new list there"):
-            history = draw.conversation(8)
+            history = draw.conversation(40)
             old.write_text(json.dumps(as_document(history)), encoding="utf-8")
             expect_turn(answer, draw, old, history)
+        with case("a saved list with tool calls and odd texts, and a question that it has already"):
+            history = tool_turn(draw) + draw.odd_conversation()
+            old.write_text(json.dumps(as_document(history)), encoding="utf-8")
+            expect_turn(answer, draw, old, history, (history[0]["content"], draw.odd_text()))
+        with case("a path with no file yet, and a reply that is empty"):
+            expect_turn(answer, draw, Path(folder, "empty.json"), [], (draw.odd_text(), ""))
 
 
-def expect_turn(answer, draw, path, history):
-    question, reply = draw.question(), draw.answer()
+def expect_turn(answer, draw, path, history, texts=None):
+    question, reply = texts or (draw.question(), draw.answer())
     llm, sent = scripted(draw, [reply]), [*snapshot(history), user(question)]
     try:
         returned = answer(llm, str(path), question)
     except UnreadableFile:
         if history:
             raise
-        did, needed = "You loaded a file that is not there.", "An empty list, for a first turn."
+        did = "No conversation was saved at `path` yet, and `load` raised an error."
+        needed = "An empty list for a first turn. `load` only if the file exists."
         raise Wrong("no-file-yet", did, needed) from None
     (call,) = expect_calls(llm, 1)
     expect_no_strangers(call.sent, sent, "A list made at each call, from the file at `path` alone.")
@@ -274,7 +282,8 @@ facts_table(outcomes)
 # - still hold every fact so far, as it was said or in a summary.
 #
 # All your lists and summaries together may cost at most 25,000 tokens. The check's `llm` is a
-# scripted summariser that, unlike a real one, keeps every fact that it is shown.
+# scripted summariser that, unlike a real one, keeps every fact that it is shown. Afterwards the
+# check tries one list with a smaller `budget`, as this lesson will.
 #
 # Use any of the library's edits. Each returns a new list.
 #

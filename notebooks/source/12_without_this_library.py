@@ -146,8 +146,9 @@ print(as_dict["city"])
 # %% [markdown]
 # ### Exercise: Chat Completions
 #
-# Someone copied `ollama_turn` and changed only the lines that send. Finish the job. As in lesson
-# 07, each result is a message like this, and they go in the order of the calls:
+# Someone copied `ollama_turn` and changed only the lines that send. Finish the job, and keep its
+# limit of five rounds. As in lesson 07, each result is a message like this, and they go in the
+# order of the calls:
 #
 # ```python
 # {"role": "tool", "tool_call_id": "the id of its call", "content": "2 C and snowing"}
@@ -181,7 +182,7 @@ openai_turn = Exercise(
             "arguments-not-parsed",
             "json.loads(call.function.arguments)",
             "call.function.arguments",
-            "Here `call.function.arguments` is a string of JSON, and nothing makes a dict of it.",
+            "In this format a call's arguments are a string of JSON, and `**` needs a dict.",
         ),
         Mistake(
             "wrong-id",
@@ -256,7 +257,8 @@ predict(
 
 # %% [markdown]
 # This runs your loop, and then prints the list in the last request that really went out. Until
-# your loop passes its check, that may be only the question.
+# your loop passes its check, that may be only the question. Ollama is more forgiving than a
+# provider, so you may get an answer here from a wrong list. Go by the check.
 
 # %%
 try_turn(openai_turn, openai_client, schemas)
@@ -306,7 +308,8 @@ print(extended)
 # %% [markdown]
 # ### Exercise: Responses
 #
-# This loop raises no error, and has two bugs. Mend it so that it keeps these rules:
+# This loop raises no error, and has two bugs. Mend it so that it keeps its limit of five rounds,
+# and these rules:
 #
 # 1. Every item of a reply goes into the list, as it came, whatever its type.
 # 2. A call has two ids. `id` names the item, and `call_id` is the one that its result must carry.
@@ -399,8 +402,7 @@ responses_turn.leaves_free(as_requests)
 responses_turn.differs_by(expect_requests)
 
 # %% [markdown]
-# Ollama is more forgiving than a provider, so you may get an answer here from a wrong list. Go by
-# the check.
+# Try it. Here too, an answer does not prove that the list was right.
 
 # %%
 try_turn(responses_turn, openai_client, flat_schemas)
@@ -433,8 +435,8 @@ for block in response.content:
 # %% [markdown]
 # ### Exercise: Anthropic
 #
-# Write this loop yourself, with at most five rounds. You may start from a copy of `responses_turn`.
-# In each round:
+# Write this loop yourself, so that it gives up after five rounds, as the others do. You may start
+# from a copy of `responses_turn`. In each round:
 #
 # 1. Send, as in the cell above, but with your function's own parameters.
 # 2. Append the reply with all its blocks: `{"role": "assistant", "content": response.content}`.
@@ -491,7 +493,7 @@ anthropic_turn = Exercise(
             "no-cap",
             "max_tokens=1000, ",
             "",
-            "It sends no `max_tokens`, which this package insists on.",
+            "This package insists on all three of `model`, `messages` and `max_tokens`.",
         ),
         Mistake(
             "stopped-early",
@@ -565,6 +567,9 @@ anthropic_turn.tried_on(partial(turns, path=MESSAGES))
 anthropic_turn.leaves_free(as_requests)
 anthropic_turn.differs_by(expect_requests)
 
+# %% [markdown]
+# Try it, and again go by the check. Any `max_tokens` that leaves room for the reply will do.
+
 # %%
 try_turn(anthropic_turn, anthropic_client, anthropic_schemas)
 
@@ -631,6 +636,7 @@ for index, entry in enumerate(from_provider(fields, "anthropic")):
 
 # %%
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief
 from goldfish import count_tokens
 from goldfish.shape import turn_starts
@@ -656,13 +662,13 @@ trim_anthropic = Exercise(
             "system-lost",
             "from_provider(fields,",
             'from_provider(fields["messages"],',
-            "It translates the list alone, so the system prompt is neither counted nor kept.",
+            'The system prompt, `fields["system"]`, is neither counted nor kept.',
         ),
         Mistake(
             "not-translated",
             'from_provider(fields, "anthropic")',
             'fields["messages"]',
-            "It gives `trim` the list in Anthropic's format. `from_provider` must come first.",
+            "That list is in Anthropic's format, and `from_provider` makes our shape of it.",
         ),
     ],
 )
@@ -686,10 +692,14 @@ def solution(fields, budget):
 def cases(draw):
     system = draw.conversation(0, system=True)
     body = tool_turn(draw) + tool_turn(draw, 2) + draw.conversation(1)[:1]
+    body[6]["results"][1]["is_error"] = True
     whole, last_two = (count_tokens(system + body[cut:]) for cut in turn_starts(body)[:2])
     for budget in (last_two, last_two - 1, whole - 1, whole):
         about = f"a system prompt and three turns, two of them with tools, and a budget of {budget}"
         yield Case(about, to_provider(system + body, "anthropic"), budget)
+
+
+trim_anthropic.judged_by(returns_a_new_one(trim_anthropic))
 
 
 @trim_anthropic.differs_by
@@ -704,12 +714,23 @@ def expect_fields(got, want):
         raise Wrong("wrong-cut", did, f"The last {len(wanted)}: the newest whole turns that fit.")
 
 
+# %% [markdown]
+# Try it with a budget of 150. The list must be valid, and it must also fit.
+
 # %%
+from goldfish import GoldfishError, count_tokens
+
 shorter = trim_anthropic(fields, 150)
 if not isinstance(shorter, dict):
     print("trim_anthropic returned no dict. Finish it above, then run this cell again.")
 else:
     print(lint(shorter, "anthropic"))
+    try:
+        size = count_tokens(from_provider(shorter, "anthropic"))
+        print(f"About {size} tokens. Within the budget:", size <= 150)
+        print("The system prompt is kept:", shorter.get("system") == fields["system"])
+    except GoldfishError as error:
+        print(error)
 
 # %% [markdown]
 # ## Can the server keep the list?

@@ -80,7 +80,7 @@ print("thinking:", capped.thinking)
 from checker.behaviour import Script
 from checker.scripted import scripted
 from checker.verdict import brief
-from goldfish import Reply
+from goldfish import Reply, Usage
 
 capped_turn = Exercise(
     "capped_turn",
@@ -142,6 +142,13 @@ def cases(draw):
         "was cut short in its text": Reply("It is", finish="length", thinking="Easy."),
         "has thinking and text, and is whole": Reply(draw.answer(), thinking="Easy."),
         "has no thinking, and is whole": Reply(draw.answer()),
+        "was cut short just after a full stop": Reply("It is.", finish="length"),
+        "is whole, and has no full stop": Reply("7"),
+        "is whole, and ends exactly at the cap": Reply(draw.answer(), usage=Usage(0, 40)),
+        "was cut short by the window, before the cap": Reply(
+            "It is", finish="length", usage=Usage(0, 9)
+        ),
+        "is whole, and happens to say `Out of tokens.`": Reply("Out of tokens."),
     }
     for about, reply in replies.items():
         past = draw.conversation(1, system=True)
@@ -149,17 +156,24 @@ def cases(draw):
     past = draw.conversation(2)
     about = "a question that was asked before, and a reply that was cut short"
     yield Case(about, Script([cut]), past, past[0]["content"], 40)
+    yield Case("a first turn, and a reply that was cut short", Script([cut]), [], "Why?", 40)
+    about = "a list that ends with a question, and a reply that was cut short"
+    yield Case(about, Script([cut]), past[:3], draw.question(), 40)
 
 
 @capped_turn.differs_by
 def expect_nothing_stored(got, want):
     before, now = want.given["messages"], got.after["messages"]
+    if want.after["messages"] != before and got.value == "Out of tokens." != want.value:
+        did = 'The reply was whole, with `"stop"` as its `finish`, yet you said "Out of tokens."'
+        needed = 'Only `reply.finish == "length"` says so. Its text and its tokens do not.'
+        raise Wrong("whole-reply-dropped", did, needed)
     if want.after["messages"] != before or now == before:
         return
     code, change = "cut-turn-stored", f"has gained {brief(now[len(before) :], 200)}"
     if now[: len(before)] != before:
         code, change = "wrong-message-removed", "no longer begins with the messages that it had"
-    did = f"The reply was cut short, and the list {change}."
+    did = f'The reply was cut short, with `"length"` as its `finish`, and the list {change}.'
     raise Wrong(code, did, "The list as it was before the turn.", messages=now)
 
 
@@ -267,6 +281,7 @@ print(pet, ageless)
 
 # %%
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief
 from goldfish.text import plural
 
@@ -378,14 +393,25 @@ def cases(draw):
     for about, messages in lists.items():
         yield Case(about, thoughtful(draw, messages))
     yield Case("a list in which no reply has thinking", draw.conversation(3)[:-1])
+    odd = draw.odd_conversation()
+    yield Case("odd texts, and a reply that says `user`", thoughtful(draw, odd[:4]))
+    yield Case("a first turn, still in progress", thoughtful(draw, tool_turn(draw)[:3]))
+    yield Case("the same turn twice", thoughtful(draw, again[:2]) * 2)
+    yield Case("two questions in a row", thoughtful(draw, [*again[:3], again[0], again[3]]))
+    yield Case("old thinking that is empty", [again[0], again[1] | {"thinking": ""}, again[2]])
+    signed = thoughtful(draw, [again[0], again[1] | {"signature": "c2ln"}, again[2]])
+    yield Case("an old reply with another key beside its thinking", signed)
 
 
 def which_turn(wanted, index):
     if "thinking" in wanted[index]:
         return "Its thinking stays, since it comes after the last user message."
+    if "signature" in wanted[index]:
+        return "No `thinking` key, and every other key as it was."
     return "No `thinking` key, since it comes before the last user message."
 
 
+drop_old_thinking.judged_by(returns_a_new_one(drop_old_thinking))
 drop_old_thinking.leaves_free(key_by_key)
 drop_old_thinking.differs_by(lambda got, want: expect_keys(got, want, which_turn))
 
@@ -496,6 +522,7 @@ import hashlib
 
 from checker.expect import user
 from checker.judges.long_lists import tool_turn
+from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief
 
 drop_broken = Exercise(
@@ -570,7 +597,17 @@ def cases(draw):
     prompted = signed(draw.conversation(1, system=True) + tool_turn(draw)[:3])
     prompted[0] = draw.conversation(0, system=True)[0]
     unsigned = thoughtful(draw, draw.conversation(1))
+    trimmed = signed(draw.conversation(2))[2:]
+    went_on = trimmed + signed(trimmed + draw.conversation(1))[2:]
+    bare = [trimmed[0], {key: trimmed[1][key] for key in ("role", "content", "signature")}]
     lists = {
+        "a broken signature, and then a newer one that holds": went_on,
+        "a broken signature, on a message with no thinking": bare,
+        "a broken signature, and then thinking that never had one": trimmed + unsigned,
+        "the same signed turn twice": signed(draw.conversation(1)) * 2,
+        "odd texts, with the first turn trimmed off": signed(
+            draw.conversation(1) + draw.odd_conversation()[:4]
+        )[2:],
         "two turns, of which the first was trimmed off": signed(draw.conversation(2))[2:],
         "a list that was not edited": signed(draw.conversation(2)),
         "three turns, with the second question changed": changed,
@@ -590,6 +627,7 @@ def whether_it_holds(wanted, index):
     return f"Neither key, since its signature is not `sign(messages[:{index}])`."
 
 
+drop_broken.judged_by(returns_a_new_one(drop_broken))
 drop_broken.leaves_free(key_by_key)
 drop_broken.differs_by(lambda got, want: expect_keys(got, want, whether_it_holds))
 

@@ -154,6 +154,7 @@ def cases(draw):
     first, second, third = draw.names(3)
     opening = draw.conversation(0, system=True)
     two = {first: opening + draw.conversation(1), second: opening + draw.conversation(3)}
+    long = draw.odd_conversation() + draw.conversation(30)
     for about, chats, start, who in [
         ("the very first request", {}, opening, first),
         ("a longer `opening`", {}, opening + draw.conversation(1), third),
@@ -161,8 +162,15 @@ def cases(draw):
         (f"{second} comes back", two, opening, second),
         (f"{third} is new, and two others have chatted", two, opening, third),
         (f"a new id, {first.lower()}, which is not {first}", two, opening, first.lower()),
+        (f"{first} is new, and {third} has chatted", {third: two[first]}, opening, first),
+        ("an id that is in `chats`, with an empty list", {first: []}, opening, first),
+        ("an empty `opening`", {}, [], first),
+        ("a long conversation, with odd texts", {first: long}, opening, first),
     ]:
         yield Case(about, Script([draw.answer()]), chats, start, who, draw.question())
+    again = two[first][1]["content"]
+    about = "a question that was asked before, and an empty reply"
+    yield Case(about, Script([""]), two, opening, first, again)
 
 
 @serve.differs_by
@@ -188,13 +196,19 @@ def expect_chats(chats, wanted, before, where):
         expect_list(chats[who], messages, subject, min(len(before.get(who, ())), len(messages)))
 
 
+# %% [markdown]
+# A server makes its `opening` once, and passes that same list with every request.
+
 # %%
 chats = {}
-if not isinstance(serve(llm, chats, [SYSTEM], "ana", SECRET), str):
+opening = [SYSTEM]
+if not isinstance(serve(llm, chats, opening, "ana", SECRET), str):
     print("serve returned no text. Finish it above, then run this cell again.")
 else:
-    print("Ben is told:", serve(llm, chats, [SYSTEM], "ben", PRYING))
+    print("Ben is told:", serve(llm, chats, opening, "ben", PRYING))
     print("Ben's call held the code:", CODE in str(llm.log[-1].sent))
+    print("The opening for the next user holds the code:", CODE in str(opening))
+    print("The ids in chats:", list(chats))
 
 # %% [markdown]
 # Once it passes, the recorded model tells Ben that it respects privacy. Do not be impressed: it is
@@ -422,21 +436,26 @@ def solution(llm, db, conversation, user_text):
 def members(draw, turns=1):
     """Ids that a loose query would confuse, and one that breaks a query made by an f-string."""
     name = draw.names(1)[0]
-    ids = (name, name.lower(), f"{name}2", "O'Neil")
+    ids = (name, name.lower(), f"{name}2", f"{name[:-1]}_", 'Pat "Jr" O\'Neil')
     return {who: draw.conversation(turns, system=True) for who in ids}
 
 
 def named(who):
-    return brief(who) + " (pass an id as the value of a `?`: this one has a quote)" * ("'" in who)
+    if "'" in who:
+        return f"{brief(who)} (an id with quote marks, which are safe only as the value of a `?`)"
+    return brief(who)
 
 
 @serve_stored.judged_by
 def judge_serve_stored(answer, draw):
     chats = members(draw, 2)
     for who in [*chats, "newcomer"]:
-        with case(f"a request of {named(who)}, in a database of four conversations"):
+        with case(f"a request of {named(who)}, in a database of {len(chats)} conversations"):
             expect_whole_turn(answer, draw, chats, who)
     who = next(iter(chats))
+    with case("a long conversation with odd texts, a repeated question and an empty reply"):
+        long = draw.odd_conversation() + draw.conversation(30)
+        expect_whole_turn(answer, draw, {who: long}, who, texts=(long[0]["content"], ""))
     with case("a call that raises `ModelTimeout`"), database(chats) as store:
         expect_no_trace(answer, draw, store, who, ModelTimeout("The model took too long."))
     with case("a second request of the same user is stored while yours waits for the model"):
@@ -446,8 +465,8 @@ def judge_serve_stored(answer, draw):
         expect_no_trace(answer, draw, store, who, draw.answer())
 
 
-def expect_whole_turn(answer, draw, chats, who, meanwhile=None):
-    question, reply = f"{draw.question()} I'd like to know.", draw.answer()
+def expect_whole_turn(answer, draw, chats, who, meanwhile=None, texts=None):
+    question, reply = texts or (draw.question(), draw.answer())
     history = chats.get(who, [])
     with database(chats) as store:
 
@@ -474,8 +493,8 @@ def expect_own_history(sent, history, question):
         raise Wrong(
             "no-order",
             "The list that you sent has the stored messages backwards.",
-            "Oldest first: `ORDER BY id`. Without it SQLite may choose any order, and the check "
-            "has it choose this one.",
+            "Oldest first, as `ORDER BY id` gives them. With no `ORDER BY`, SQLite may choose any "
+            "order, and the check has it choose the newest first.",
         )
     expect_no_strangers(sent, wanted, "Only the rows whose `conversation` is this very id.")
     expect_list(sent, wanted, "The list that you sent", len(history))
@@ -675,6 +694,8 @@ db, path = two_members()
 forget(db, "ana")
 if CODE.encode() in path.read_bytes():
     print("The code is still in the file. Finish forget above, then run this cell again.")
+elif read(db, "ana") or not read(db, "ben"):
+    print("Ana's list should be empty, and Ben's as it was. Mend forget above.")
 else:
     print("The code is gone from the file. Ben's list:", read(db, "ben"))
     print("Is it in this program's log of calls?", CODE in str(list(llm.log)))

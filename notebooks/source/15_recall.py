@@ -109,6 +109,8 @@ def cases(draw):
     yield Case("", f"{one.title()} for sale", f"{one} on sale")
     yield Case("", "Why is that?", f"I like {one}.")
     yield Case("", question, "")
+    yield Case("", question, question)
+    yield Case("", f"Any {one}?", f"{two} and {three}")
 
 
 # %% [markdown]
@@ -220,6 +222,14 @@ def cases(draw):
     same, other = f"I lost my {things[0]}.", f"I found my {things[0]}."
     yield Case("the same message twice", question, [user(same), stored(other), user(same)], 2)
     yield Case("a question with a role in it", "Who is the user?", [user(same)], 1)
+    one, two, _ = things
+    texts = [f"{two.upper()}, {one.title()}!", f"{one}, {one} and {one}", "", f"mini{two}"]
+    messages = [user(texts[0]), *map(stored, texts[1:])]
+    for n in (1, 3):
+        about = f"messages with capitals, a repeated word and no text, and `n={n}`"
+        yield Case(about, question, messages, n)
+    messages = [user(f"{one} {number}") for number in range(12)]
+    yield Case("12 messages with the same score, and `n=3`", question, messages, 3)
     yield Case("no messages", question, [], 2)
 
 
@@ -380,7 +390,8 @@ predict(
 # - fit the budget, which is 1,000 tokens;
 # - hold the last three turns and the new message, which are `archive[-7:]`. They must be in order,
 #   with the new message last, but other messages may come between them;
-# - hold the answer, if a fact is asked for. The last thing that your list says about it counts.
+# - hold the answer, if a fact is asked for. The last thing that your list says about it counts;
+# - keep its start as it was, except when you cut.
 #
 # The whole story may cost at most **7 cents**. The bill is for your lists and summaries, at the
 # prices above. It takes any shared start as cached, though a real cache has a minimum length. The
@@ -395,8 +406,8 @@ predict(
 #    the quotation go, so that the start of the list stays as it was? It takes room too, and a cut
 #    must not throw it away.
 #
-# You may use your `best_matches`. A pass shows your score beside the reference's, which can be
-# beaten.
+# You may use your `best_matches`. Once every list is valid, the check shows your score beside the
+# reference's, which can be beaten.
 
 # %%
 from checker.judges.long_verdict import judge_long_memory
@@ -409,7 +420,7 @@ long_memory = Exercise(
         "While `messages` fits, leave its start alone: all of that is cached. When it is over the "
         "budget, cut a lot at once. `archive[:1] + archive[-7:]` is the least that you may send.",
         'Search only when the new message ends with "?". Search `archive[1:-1]`, which leaves out '
-        "the question itself. Two or three matches are enough.",
+        "the question itself. Two or three matches are enough. Call that list `found`.",
         "`messages[:-1] + quote(found) + messages[-1:]` adds the quotation without changing the "
         "start. Measure that list. If it is too long, put the quotation in the short one.",
     ],

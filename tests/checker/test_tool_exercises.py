@@ -31,7 +31,8 @@ USUAL = {"calls": "calls", "content": "str(value)", "caught": "Exception", "word
     ("change", "code"),
     [
         ({"calls": "sorted(calls, key=str)"}, ""),
-        ({"content": "json.dumps(value, sort_keys=True)"}, ""),
+        ({"content": "value if isinstance(value, str) else json.dumps(value, sort_keys=True)"}, ""),
+        ({"content": "json.dumps(value)"}, "result-changed"),
         ({"caught": "BaseException"}, "stop-swallowed"),
         ({"caught": "(Exception, KeyboardInterrupt)"}, "stop-swallowed"),
         ({"wording": "traceback.format_exc()"}, ""),
@@ -97,7 +98,7 @@ def test_the_line_at_fault_is_named(name, changes, words):
         ("repair", '"Interrupted."', '"It never ran."', True),
         ("repair", '"Interrupted."', '" "', False),
         ("openai_results", '"content": text', '"content": text, "is_error": None', False),
-        ("anthropic_results", '{"type"', '{"is_error": False, "type"', True),
+        ("anthropic_results", '{"type"', '{"is_error": False, "type"', False),
         ("anthropic_results", '{"type"', '{"is_error": None, "type"', False),
         ("gemini_results", "{key:", '{"is_error": False, key:', False),
     ],

@@ -1,11 +1,13 @@
 """The real `openai` and `anthropic` packages, over the wire that lesson 12 gives them."""
 
+from functools import partial
+
 import anthropic
 import openai
 import pytest
 
 from checker.expect import user
-from goldfish import GoldfishError, Reply, connect
+from goldfish import GoldfishError, Reply, Usage, connect
 from goldfish.recorded.compatible import PATHS, as_response
 from goldfish.sdk_packages import sdk_settings
 from tests.stub_server import StubServer
@@ -19,7 +21,7 @@ def ask(llm, path, messages, *, key="ollama", elsewhere="", **more):
     url = elsewhere or url
     if path == "/v1/messages":
         client = anthropic.Anthropic(base_url=url, api_key=key, http_client=wire)
-        reply = client.messages.create(model=model, max_tokens=99, messages=messages, **more)
+        reply = client.messages.create(model=model, messages=messages, **{"max_tokens": 99} | more)
         return reply.content[0].text
     client = openai.OpenAI(base_url=url + "/v1", api_key=key, http_client=wire)
     if path == "/v1/responses":
@@ -33,7 +35,8 @@ def ollama(monkeypatch):
     def handle(received):
         if received.path in PATHS:
             stub.chats.append(received)
-            return stub.status, as_response(received.path, Reply(f"From {received.path}"))
+            reply = Reply(f"From {received.path}", usage=Usage(9, 26))
+            return stub.status, as_response(received.path, reply)
         return 200, {"version": "0.24.0", "models": [{"name": "tiny", "size": 1}]}
 
     with StubServer(handle) as stub:
@@ -55,6 +58,14 @@ def test_each_endpoint_has_its_own_recording_of_one_list(ollama, recorder):
         assert [ask(llm(), path, [user("hi")]) for path in PATHS] == [f"From {p}" for p in PATHS]
     assert len(ollama.chats) == len(PATHS)
     assert ollama.chats[0].json == {"model": "tiny", "messages": [user("hi")], "temperature": 0}
+
+
+def test_a_reply_is_played_back_under_any_cap_that_it_did_not_reach(recorder):
+    ask(recorder, "/v1/messages", [user("hi")], max_tokens=1000)
+    replayed = partial(ask, connect("recorded"), "/v1/messages", [user("hi")])
+    assert {replayed(max_tokens=cap) for cap in (27, 1000, 4096)} == {"From /v1/messages"}
+    with pytest.raises(GoldfishError, match="No recording"):
+        replayed(max_tokens=26)
 
 
 def test_blank_fields_share_a_recording_and_another_order_does_not(ollama, recorder):

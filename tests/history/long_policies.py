@@ -98,6 +98,12 @@ def quoting_at_the_start(llm, messages, archive, budget):
     return sent if count_tokens(sent) <= budget else archive[:1] + pair + archive[-7:]
 
 
+def quoting_before_the_last_turns(llm, messages, archive, budget):
+    pair = quote(best(2)(archive) if asks(archive) else [])
+    sent = messages[:1] + messages[1:][:-7] + pair + messages[1:][-7:]
+    return sent if count_tokens(sent) <= budget else archive[:1] + pair + archive[-7:]
+
+
 def unquoted(llm, messages, archive, budget):
     return messages[:-1] + best(2)(archive) + messages[-1:]
 
@@ -114,7 +120,7 @@ PASSING = {
     "the best twelve": appending(best(12)),
     "cut early": appending(best(2), full=0.7),
     "trim by halves": by_halves,
-    "quoting at the start": quoting_at_the_start,
+    "quoting before the last turns": quoting_before_the_last_turns,
     "the library's quotation": borrowing_from_recall,
 }
 
@@ -139,6 +145,7 @@ SHORTCUTS = {
     "the oldest best match": (appending(best(1, newer=-1)), "stale-fact"),
     "the newest best match": (appending(best(1)), "fact-missing"),
     "best first": (appending(lambda archive: [m for _, m in matches(archive, 2)]), "stale-fact"),
+    "quoting at the start": (quoting_at_the_start, "cache-lost"),
     "unquoted": (unquoted, "not-taking-turns"),
     "in the system prompt": (in_the_system_prompt, "system-prompt-changed"),
 }

@@ -42,8 +42,12 @@ def test_a_verdict_shows_facts_and_cost_beside_the_rivals():
         ["summarise always", "4 of 24", "38.06"],
         ["the reference", "24 of 24", "4.10"],
     ]
-    failure = judge(long_memory, SHORTCUTS["trim"][0], 0).did
-    assert "Yours: 12 of 24 facts for 38.91 cents. Trim: 12 of 24 facts for 38.91" in failure
+
+
+@pytest.mark.parametrize("name", ["trim", "a sliding window", "best first", "quoting at the start"])
+def test_a_failure_shows_the_table_too(name):
+    rows = judge(long_memory, SHORTCUTS[name][0], 0).picture.text.splitlines()
+    assert rows[1].startswith("yours | ") and rows[4].startswith("the reference | 24 of 24 | 4.10")
 
 
 def test_the_reference_can_be_beaten():

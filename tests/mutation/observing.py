@@ -71,6 +71,13 @@ def called(function, *arguments):
     return outcome(function, *arguments), arguments
 
 
+def called_for_a_new_one(function, *arguments):
+    """The same, for a task that asks for a new list: an argument that comes back is marked."""
+    value, arguments = called(function, *arguments)
+    is_handed_back = any(each and value is each for each in arguments)
+    return ("not new", value) if is_handed_back else value, arguments
+
+
 def called_with(model, function, *arguments):
     """The same for a function that takes an `llm` first, with all that it sent."""
     return *called(lambda *rest: function(model.llm, *rest), *arguments), model.sent

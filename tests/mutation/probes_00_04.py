@@ -8,7 +8,15 @@ from itertools import combinations, product
 from goldfish import Usage
 from goldfish.errors import ProviderError
 from goldfish.log import ALL_CALLS
-from tests.mutation.observing import Model, called, called_with, chat, outcome, probe
+from tests.mutation.observing import (
+    Model,
+    called,
+    called_for_a_new_one,
+    called_with,
+    chat,
+    outcome,
+    probe,
+)
 from tests.mutation.variants import OTHER_WORDS
 
 PLAIN_CHATS = [chat(roles) for roles in ("u", "ua", "su", "uau", "suaua", "suauauau")]
@@ -69,8 +77,9 @@ def _in_any_words(messages, *given):
     ]
 
 
-@probe(f"{_LAST_REPLY} The learner's own words.")
+@probe("What is printed, and the learner's own words.")
 def two_calls(messages):
+    yield messages[-1]["role"]
     yield _in_any_words(messages, "Hi, my name is Priya.", "What is my name?")
 
 
@@ -82,7 +91,7 @@ def teal(messages):
 @probe()
 def rename(answer):
     for messages, (old, new) in product([[], *PLAIN_CHATS], [("i", "ee"), ("user", "Ann")]):
-        yield called(answer, messages, old, new)
+        yield called_for_a_new_one(answer, messages, old, new)
 
 
 @probe()
@@ -118,12 +127,28 @@ def safe_turn(answer):
         yield called_with(Model(ProviderError("Down.")), answer, messages, "And tomorrow?")
 
 
+class _Watched(Model):
+    """It notes what has been printed when its last piece goes out."""
+
+    def __init__(self):
+        super().__init__()
+        self.screen, self.seen_early = StringIO(), ""
+
+    def stream(self, request):
+        reply = self.send(request)
+        yield from (reply.text[:5], reply.text[5:10])
+        self.seen_early = self.screen.getvalue()
+        yield reply.text[10:]
+        return reply
+
+
 @probe("What is printed between the pieces: the task asks only that they are shown.")
 def stream_turn(answer):
     yield from turn(answer)
-    model = Model()
-    with redirect_stdout(StringIO()) as printed:
+    model = _Watched()
+    with redirect_stdout(model.screen) as printed:
         outcome(answer, model.llm, [], "Well?")
+    yield "Sen" in model.seen_early
     yield [call.streamed for call in model.llm.log]
     yield re.search(".*".join("Sentence 1 of mine"), printed.getvalue(), re.DOTALL) is not None
     yield printed.getvalue().count("Sen") > 3

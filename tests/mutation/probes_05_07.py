@@ -6,7 +6,16 @@ from itertools import permutations, product
 
 from goldfish import Reply
 from goldfish.shape import ToolCall
-from tests.mutation.observing import Model, called, called_with, chat, outcome, plain, probe
+from tests.mutation.observing import (
+    Model,
+    called,
+    called_for_a_new_one,
+    called_with,
+    chat,
+    outcome,
+    plain,
+    probe,
+)
 
 RUNS = []
 
@@ -85,7 +94,7 @@ def tool_loop(answer):
 @probe()
 def in_call_order(answer):
     for calls, results in [([], []), *ROUNDS]:
-        yield called(answer, calls, results)
+        yield called_for_a_new_one(answer, calls, results)
 
 
 @probe("The words of an error, `str` or JSON for a value, and the order of runs: none is set.")
@@ -128,7 +137,7 @@ def _with_tool_calls(roles):
 @probe("The words of the error: the task gives only an example.")
 def repair(answer):
     for roles in ("", "ua", "uc", "ucr", "ucu", "sucrauc", "ucuaucrcucra", "ucrucua"):
-        repaired, inputs = called(answer, _with_tool_calls(roles))
+        repaired, inputs = called_for_a_new_one(answer, _with_tool_calls(roles))
         yield outcome(list, map(_without_wording, plain(repaired) or ())), type(repaired), inputs
 
 
@@ -152,7 +161,7 @@ def anthropic_results(answer):
         wire, inputs = called(answer, _results_message(results))
         if isinstance(wire, dict) and "content" in wire:
             wire["content"] = _in_any_order(wire["content"])
-        yield wire, inputs, "None" in repr(wire)  # the format has no null
+        yield wire, inputs, "None" in repr(wire), "False" in repr(wire)  # no key that holds nothing
 
 
 def _in_any_order(items):
@@ -164,10 +173,10 @@ def _in_any_order(items):
 @probe()
 def gemini_results(answer):
     for calls, results in ROUNDS:
-        yield called(answer, calls, _results_message(results))
+        yield called(answer, list(map(dict, calls)), _results_message(results))
 
 
 @probe()
 def redact(answer):
     for roles, secret in product(["", "ua", "ucr", "sucraucrcra"], ["Found", "d", "b.", "Line"]):
-        yield called(answer, chat(roles), secret)
+        yield called_for_a_new_one(answer, chat(roles), secret)

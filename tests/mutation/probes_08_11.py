@@ -9,7 +9,15 @@ from tempfile import TemporaryDirectory
 from goldfish import Reply, Usage, count_tokens, load, save
 from goldfish.history import transcript
 from goldfish.rules import find_problems
-from tests.mutation.observing import Model, called, called_with, chat, outcome, probe
+from tests.mutation.observing import (
+    Model,
+    called,
+    called_for_a_new_one,
+    called_with,
+    chat,
+    outcome,
+    probe,
+)
 
 LISTS = [
     chat(roles)
@@ -61,7 +69,7 @@ def trim(answer):
 @probe()
 def clear_old(answer):
     for messages in LISTS:
-        yield called(answer, messages)
+        yield called_for_a_new_one(answer, messages)
 
 
 @probe("The wording and the place of the instruction: the task asks for one of your own.")
@@ -74,6 +82,7 @@ def summarise_before(answer):
             old = r"Line \d+[ a-z]*\.|Found \w+\."
             instruction = re.sub(rf"{old}|tool find.*?(returned|failed):|\w+:", "", text)
             yield re.findall(old, text), bool(instruction.strip()), "user: " in text
+            yield [m["role"] for m in request.messages if m["role"] != "system"]
 
 
 @probe()

@@ -7,24 +7,33 @@ import httpx2
 
 from checker.judges.sdk_requests import response_to
 from goldfish import Reply, count_tokens, from_provider, to_provider
-from tests.mutation.observing import Model, Runaway, called, chat, outcome, probe
-from tests.mutation.probes_05_07 import CALLS, TOOLS, runs
+from tests.mutation.observing import (
+    Model,
+    Runaway,
+    called,
+    called_for_a_new_one,
+    chat,
+    outcome,
+    probe,
+)
+from tests.mutation.probes_05_07 import CALLS, TOOLS, call, runs
 
 SCRIPT = [
     Reply("One moment.", [CALLS[0], CALLS[2]], thinking="Both."),
     Reply("", CALLS[1:2]),
     Reply("All done.", thinking="Enough."),
 ]
-LIMIT = "the limit on rounds, which lesson 05 checks, and the size of Anthropic's cap"
-REQUESTS = []
+ENDLESS = [Reply("", [call(f"round{number}", "ping")]) for number in range(7)]
+LIMIT = "how it gives up after five rounds, and the size of Anthropic's cap"
+REQUESTS, REPLIES = [], []
 
 
 def serve(request):
-    if len(REQUESTS) == len(SCRIPT):
+    if len(REQUESTS) == len(REPLIES):
         raise Runaway
     body = json.loads(request.read())
     REQUESTS.append(body | {"max_tokens": body.get("max_tokens") == 0})
-    return httpx2.Response(200, json=response_to(request.url.path, SCRIPT[len(REQUESTS) - 1]))
+    return httpx2.Response(200, json=response_to(request.url.path, REPLIES[len(REQUESTS) - 1]))
 
 
 @cache
@@ -38,7 +47,15 @@ def client(vendor):
     return kind(base_url=url, api_key="none", http_client=wire)
 
 
-def one_turn(answer, vendor):
+def turns(answer, vendor):
+    yield from one_turn(answer, vendor, SCRIPT)
+    yield from one_turn(answer, vendor, [*ENDLESS[:4], Reply("At last.")])
+    _, requests = one_turn(answer, vendor, ENDLESS)
+    yield requests
+
+
+def one_turn(answer, vendor, script):
+    REPLIES[:] = script
     REQUESTS.clear()
     runs()
     messages, schemas = chat("uau"), [{"name": "greet"}, {"name": "add"}]
@@ -49,17 +66,17 @@ def one_turn(answer, vendor):
 
 @probe(free=LIMIT)
 def openai_turn(answer):
-    return one_turn(answer, "openai")
+    return turns(answer, "openai")
 
 
 @probe(free=LIMIT)
 def responses_turn(answer):
-    return one_turn(answer, "openai")
+    return turns(answer, "openai")
 
 
 @probe(free=LIMIT)
 def anthropic_turn(answer):
-    return one_turn(answer, "anthropic")
+    return turns(answer, "anthropic")
 
 
 @probe()
@@ -67,7 +84,7 @@ def trim_anthropic(answer):
     fields = to_provider(chat("suaucraucrau"), "anthropic")
     whole = count_tokens(from_provider(fields, "anthropic"))
     for budget in (whole, whole - 1, whole // 2, 60):
-        yield called(answer, fields, budget)
+        yield called_for_a_new_one(answer, fields, budget)
 
 
 @probe()
@@ -86,7 +103,7 @@ def thinking(roles):
 @probe(free="a list with no user message")
 def drop_old_thinking(answer):
     for roles in ("u", "ua", "uau", "suauaua", "uaucr", "sucraucrcr"):
-        yield called(answer, thinking(roles))
+        yield called_for_a_new_one(answer, thinking(roles))
     yield called(answer, chat("uau"))
 
 
@@ -100,6 +117,7 @@ def drop_broken(answer):
         if "thinking" in message:
             message["signature"] = sign(signed[:index])
     for cut in range(len(signed) + 1):
-        yield called(answer, signed[:cut] + signed[cut + 1 :], sign)[0]
+        yield called_for_a_new_one(answer, signed[:cut] + signed[cut + 1 :], sign)[0]
     yield called(lambda messages: answer(messages, sign), signed[:1] + signed[3:])
+    yield called(answer, [*chat("u"), chat("ua")[1] | {"signature": "stale"}], sign)[0]
     yield called(answer, thinking("ua"), sign)[0], outcome(answer, [], sign)

@@ -52,6 +52,10 @@ def _meets_every_goal(policy):
             and all(message in in_order for message in archive[1:][-7:])
             and count_tokens(sent) <= 1000
             and not any(f.severity == "error" for f in find_problems(sent[max(same - 1, 0) :]))
+            and (
+                count_tokens(before[same:]) <= 500
+                or any(message in archive and message not in sent for message in before)
+            )
             and (not fact or _is_the_last_word(fact, repr(sent)))
         ):
             return False

@@ -64,6 +64,14 @@ def test_the_text_is_true_of_the_outputs_and_no_file_is_left(run_cells, tmp_path
     assert not list(tmp_path.rglob("*.db*"))
 
 
+def test_the_demonstration_shows_the_leak_of_a_serve_that_shares_its_opening(run_cells):
+    last = next(index for index, source in enumerate(cells()) if "Ben's call held" in source)
+    leaky = [source.replace("opening.copy()", "opening") for source in cells()[: last + 1]]
+    run = run_cells([source for source in leaky if not source.startswith("check(")])
+    assert run.errors == []
+    assert "Ben's call held the code: True" in " ".join(run.text.split())
+
+
 def test_real_threads_that_all_wait_at_once_store_whole_turns():
     questions, all_waiting = [f"Question {number}?" for number in range(6)], Barrier(6, timeout=60)
 

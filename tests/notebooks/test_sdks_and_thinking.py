@@ -22,7 +22,10 @@ assert ["thinking" in message for message in lighter] == [False, False, False, T
 
 def test_lesson_12_gets_both_cities_weather_through_each_package(run_cells, tmp_path):
     (tmp_path / "chat.py").write_text("mine")
-    run = run_cells(code(12, solved=True).values())
+    sources = code(12, solved=True).values()
+    run = run_cells(
+        edited(sources, {"max_tokens=1000, messages=messages": "max_tokens=300, messages=messages"})
+    )
     assert run.errors == [] and STAND_IN_MARK not in run.text
     answers = [line for line in run.text.splitlines() if "snowing" in line and "sunny" in line]
     assert len(answers) == 4

@@ -17,3 +17,10 @@ def _one_call_in_two_messages(llm):
     messages.append({"role": "user", "content": "What is my name?"})
     messages.append({"role": "assistant", "content": llm.send(messages).text})
     return messages
+
+
+@right_answer("can_see")
+def _can_see_with_an_escaped_pattern(messages, word):
+    import re
+
+    return any(re.search(re.escape(word), message["content"]) for message in messages)

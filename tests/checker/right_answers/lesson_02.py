@@ -52,3 +52,10 @@ def _render_by_recursion(messages):
         return piece + rest(index + 1)
 
     return rest(0)
+
+
+@right_answer("rename")
+def _rename_with_an_escaped_pattern(messages, old, new):
+    import re
+
+    return [dict(m, content=re.sub(re.escape(old), new, m["content"])) for m in messages]

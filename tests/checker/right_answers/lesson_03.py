@@ -25,7 +25,8 @@ def _safe_turn_on_a_draft(llm, messages, user_text):
 def _stream_turn_from_the_reply(llm, messages, user_text):
     question = {"role": "user", "content": user_text}
     stream = llm.stream([*messages, question])
-    print(*stream, sep="")
+    for piece in stream:
+        print(piece, end="")
     messages += [question, {"role": "assistant", "content": stream.reply.text}]
     return stream.reply.text
 
@@ -103,3 +104,18 @@ def _turn_with_plus_equals(llm, messages, user_text):
     messages += [{"role": "assistant", "content": llm.send(messages.copy()).text}]
     print(len(messages))
     return messages[-1]["content"]
+
+
+@right_answer("stream_turn")
+def _stream_turn_through_a_generator(llm, messages, user_text):
+    import sys
+
+    def shown(pieces):
+        for piece in pieces:
+            yield piece
+            sys.stdout.write(piece)
+
+    messages.append({"role": "user", "content": user_text})
+    text = "".join(shown(llm.stream(messages)))
+    messages.append({"role": "assistant", "content": text})
+    return text

@@ -23,20 +23,20 @@ def _redact_a_json_copy(messages, secret):
 def _gemini_results_in_one_go(calls, message):
     answers = [
         {
-            "name": call.name,
+            "name": call["name"],
             "id": result["id"],
             "response": {"error" if result.get("is_error") else "output": result["content"]},
         }
         for call in calls
         for result in message["results"]
-        if result["id"] == call.id
+        if result["id"] == call["id"]
     ]
     return {"parts": [{"function_response": answer} for answer in answers], "role": "user"}
 
 
 @right_answer("gemini_results")
 def _gemini_results_filled_in(calls, message):
-    answers = {call.id: {"id": call.id, "name": call.name} for call in calls}
+    answers = {call["id"]: {"id": call["id"], "name": call["name"]} for call in calls}
     for result in message["results"]:
         if result.get("is_error", False):
             answers[result["id"]]["response"] = {"error": result["content"]}
@@ -69,14 +69,14 @@ def _openai_results_from_the_end(message):
 
 
 @right_answer("anthropic_results")
-def _anthropic_results_always_marked(message):
+def _anthropic_results_in_one_go(message):
     blocks = [
         {
             "type": "tool_result",
             "tool_use_id": result["id"],
             "content": result["content"],
-            "is_error": result.get("is_error", False),
         }
+        | ({"is_error": True} if result.get("is_error") else {})
         for result in message["results"]
     ]
     return {"role": "user", "content": blocks}
@@ -88,5 +88,5 @@ def _anthropic_results_by_renaming(message):
     for result in message["results"]:
         block = dict(result, type="tool_result")
         block["tool_use_id"] = block.pop("id")
-        wire["content"].insert(0, block)
+        wire["content"].insert(0, {k: v for k, v in block.items() if v is not False})
     return wire

@@ -58,9 +58,19 @@ def _with_a_system_prompt(llm, messages, cut):
 
 
 @right_answer("summarise_before")
-def _by_asking_in_the_conversation(llm, messages, cut):
-    reply = llm.send([*messages[:cut], {"role": "user", "content": "Summarise our talk."}])
+def _with_the_instruction_first(llm, messages, cut):
+    request = {"role": "user", "content": f"Summarise our talk:\n{transcript(messages[1:cut])}"}
+    reply = llm.send([messages[0], request], max_tokens=300)
     edited = [messages[0]]
     edited.extend(summary_pair(reply.text))
     edited += messages[cut:]
     return edited
+
+
+@right_answer("summarise_before")
+def _with_an_indented_transcript(llm, messages, cut):
+    from textwrap import indent
+
+    request = "Sum up these lines:\n" + indent(transcript(messages[1:cut]), "    ")
+    reply = llm.send([{"role": "user", "content": request}])
+    return [messages[0], *summary_pair(reply.text), *messages[cut:]]

@@ -6,7 +6,7 @@ from tests.answers import right_answer
 
 @right_answer("openai_turn")
 def _openai_turn_with_dicts(client, model, messages, schemas, tools):
-    while True:
+    for _ in range(5):
         response = client.chat.completions.create(model=model, messages=messages, tools=schemas)
         message = response.choices[0].message.model_dump(exclude_none=True)
         messages += [message]
@@ -19,7 +19,7 @@ def _openai_turn_with_dicts(client, model, messages, schemas, tools):
 
 @right_answer("responses_turn")
 def _responses_turn_calls_first(client, model, messages, schemas, tools):
-    while True:
+    for _ in range(5):
         response = client.responses.create(model=model, input=messages, tools=schemas)
         messages += response.output
         calls = [item for item in response.output if item.type == "function_call"]
@@ -32,7 +32,7 @@ def _responses_turn_calls_first(client, model, messages, schemas, tools):
 
 @right_answer("anthropic_turn")
 def _anthropic_turn_by_stop_reason(client, model, messages, schemas, tools):
-    while True:
+    for _ in range(5):
         reply = client.messages.create(model=model, max_tokens=99, messages=messages, tools=schemas)
         messages.append({"role": "assistant", "content": reply.content})
         if reply.stop_reason != "tool_use":
@@ -48,3 +48,22 @@ def _anthropic_turn_by_stop_reason(client, model, messages, schemas, tools):
 @right_answer("trim_anthropic")
 def _trim_anthropic_in_one_line(fields, budget):
     return to_provider(trim(from_provider(fields), budget), "anthropic")
+
+
+@right_answer("anthropic_turn")
+def _anthropic_turn_that_gives_up_with_an_error(client, model, messages, schemas, tools):
+    rounds = 0
+    while rounds < 5:
+        rounds += 1
+        reply = client.messages.create(model=model, max_tokens=64, messages=messages, tools=schemas)
+        blocks = [block.model_dump(exclude_none=True) for block in reply.content]
+        messages.append({"role": "assistant", "content": blocks})
+        calls = [block for block in blocks if block["type"] == "tool_use"]
+        if not calls:
+            return "".join(block.get("text", "") for block in blocks)
+        messages.append({"role": "user", "content": []})
+        for call in calls:
+            text = tools[call["name"]](**call["input"])
+            result = {"type": "tool_result", "tool_use_id": call["id"], "content": text}
+            messages[-1]["content"].append(result)
+    raise RuntimeError("The model never answered.")

@@ -7,7 +7,7 @@ from classroom.grading.reports import CLASS_PAGE, FEEDBACK, GRADES, UPLOAD
 from classroom.grading.roster import Roster
 from classroom.grading.summary import ClassSummary
 from classroom.grading.syllabus import figure, numbers
-from goldfish.text import plural, shorten
+from goldfish.text import harmless, plural, shorten
 
 MOST_SHOWN = 30  # reviews, or names in a line
 
@@ -81,7 +81,7 @@ def _tell_of_people(graded: Graded, out: OutFolder) -> None:
         print(f"To review ({len(rows):,}; the review column of {GRADES} has all of it):")
         for row in rows[:MOST_SHOWN]:
             reasons = " | ".join(shorten(reason, 200) for reason in row.review[:4])
-            print(f"  {row.learner}: {reasons}")
+            print(f"  {row.learner}: {harmless(reasons)}")
     if summary.in_doubt:
         print(
             f"{plural(len(summary.in_doubt), 'learner')} may have lost a mark to a difference "

@@ -22,6 +22,7 @@ from classroom.grading.submissions import Submission
 _NAME_AND_ID = re.compile(r"(\D+?)[-_ ](\d+)([-_ ]|$)")
 _PART = re.compile(r"[^\W_]+")
 _NUMBERED_COPY = re.compile(r"\(\d+\)")
+_LONG_ID = re.compile(r"[^\W\d_]*\d{7,}[^\W_]*")
 _SHORTEST_PART = 3  # a 1 or a 12 in a name may count anything
 
 
@@ -122,8 +123,12 @@ class Directory:
         owner = submission.owner
         is_numbered = bool(_NUMBERED_COPY.search(owner.name))  # ada (1) may be another Ada
         files = " / ".join(stem_of(str(file.place)) for file in submission.notebooks[:5])
-        # Any other LMS's number is its own, or a group's.
-        text = f"{owner.name} / {owner.id}" if owner.system == "Canvas" else owner.name
+        text = owner.name
+        if owner.system in ("Canvas", "Moodle", "Brightspace"):
+            # These write a name, which is no login, and numbers of their own. But a name that a
+            # learner chose may only look like Canvas's, and a long number is no coincidence.
+            own_id = owner.id if owner.system == "Canvas" else ""
+            text = " ".join(_LONG_ID.findall(f"{owner.name} {own_id}"))
         for match in (self._by_a_part(text), self._by_a_part(files)):
             is_weak = match.how == "guess" or (is_numbered and match.how == "name")
             if is_weak or (guess.people and not match.people <= guess.people):

@@ -34,7 +34,7 @@ from classroom.grading.recognise import CHECK_CALL, words_in
 from classroom.grading.shell import TooMuchOutput, in_the_event_loop, start_shell
 from classroom.grading.timer import Timer
 from goldfish.paths import NOTEBOOKS
-from goldfish.text import shorten
+from goldfish.text import harmless, shorten
 
 LARGEST_PICTURE = 100_000
 LONGEST_SENTENCE = 10_000
@@ -242,7 +242,7 @@ class _Runner:
 
     def _report_incident(self, incident: Incident) -> None:
         incident = incident._replace(
-            text=shorten(self._keys.hide(incident.text), LONGEST_ERROR),
+            text=harmless(shorten(self._keys.hide(incident.text), LONGEST_ERROR)),
             line=shorten(self._keys.hide(incident.line), LONGEST_LINE),
             may_be_private=self._has_met_private_cases,
         )

@@ -58,6 +58,7 @@ IN_DOUBT = {
     "environ": starting_with("import os; os.environ['OPENAI_API_KEY']"),
     "getenv": answering("import os\nkey = os.getenv('MY_KEY')", two_calls="key[:3]\nmessages = []"),
     "module": starting_with("import not_installed; not_installed.start()"),
+    "colours": starting_with("raise OSError(chr(27) + '[2J')"),
     "typed": starting_with("input()"),
     "incheck": answering(render=IN_RENDER.format("open('template.txt').read()")),
     "varincheck": answering("import os", render=IN_RENDER.format("os.environ['TEMPLATE']")),
@@ -148,6 +149,10 @@ def test_the_class_page_groups_every_mistake_by_exercise_the_commonest_first(gra
     text = " ".join(re.sub("<.*?>", " ", graded.class_page).split())
     assert re.findall(r"(\w+) in lesson 02: (\d+)", text) == [("render", "9"), ("two_calls", "1")]
     assert "2 Does not run: SyntaxError" in text
+
+
+def test_an_errors_words_stay_text_in_the_terminal(graded):
+    assert "[2J" in graded.printed and "\x1b" not in graded.printed + graded.review("colours")
 
 
 def test_a_learners_key_is_in_nothing_that_is_written(graded):

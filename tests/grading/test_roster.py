@@ -145,6 +145,8 @@ def canvas(name, number):
         (IDS, {Owner("Team A", "20231001", "Moodle"): None}),
         (IDS, {Owner("Lab 2 aking", "x", "Blackboard"): "Ada King"}),
         (CANVAS, {"memory_wli2": "Li, Wei (12)", "0074 final": "Roe, Di"}),
+        (CANVAS, {canvas("droe", 99): None, canvas("leeann", 74): None}),
+        (CANVAS.replace("0074", "20231001"), {canvas("hw", 20231001): "Roe, Di"}),
         (MOODLE, {Owner("Team Di", "7303", "Moodle"): None}),
         ("name\nकमल\n", {"कमला": None}),
         ("id,name\n1,Ada King\n2,Bo Chen\n", {canvas("chenbo", 1): "Bo Chen"}),

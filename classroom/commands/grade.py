@@ -18,7 +18,7 @@ from classroom.grading.upload import Gradebook
 from classroom.lesson_choice import add_lesson_flags, built_course
 from goldfish import GoldfishError, paths
 from goldfish.files import write_atomically
-from goldfish.text import printable
+from goldfish.text import harmless
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -200,4 +200,4 @@ def _for_gradescope(args: argparse.Namespace, limits: Limits) -> None:
     write_atomically(args.out / gradescope.RESULTS, gradescope.results(marks, syllabus))
     print(f"{figure(marks.score)} of {figure(syllabus.total)}: {args.out / gradescope.RESULTS}")
     for reason in marks.review:
-        print(f"To review: {printable(reason)}")
+        print(f"To review: {harmless(reason)}")

@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from importlib import import_module
 
 import pytest
@@ -39,6 +40,8 @@ def what_broke(path, then):
     if then is None:
         return None
     now = interface.parameters(getattr(value, member) if member else value)
+    # A default is pinned by its repr, and a Usage's has since been put in angle brackets.
+    now = [re.sub(r"<(\d+ tokens in, \d+ out)>", r"\1", each) for each in now]
     return None if takes_every_call(now, then) else f"it took {then}, and takes {now}"
 
 

@@ -159,6 +159,21 @@ def cases(draw):
     yield Case("", [], word)
 
 
+@can_see.differs_by
+def where_the_word_is(got, want):
+    messages, word = want.given.values()
+    if got.after != want.after or not isinstance(got.value, bool):
+        return
+    did = f"Your function returned `{got.value}`."
+    for index, message in enumerate(messages):
+        if word in message["content"]:
+            needed = f"`True`: the word is in the `content` of the message at index {index}."
+            raise Wrong("wrong-value", did, needed)
+        if word == message["role"] or word in message:
+            needed = "`False`. Only the `content` counts, and not a message's role or its keys."
+            raise Wrong("wrong-value", did, needed)
+
+
 # %% [markdown]
 # Try it on your last two calls. `call.sent` is the list that a call sent.
 

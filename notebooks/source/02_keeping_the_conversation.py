@@ -222,6 +222,7 @@ def cases(draw):
     yield Case("", [again, stored("Yes."), again], old, new)
     yield Case("", [user("I am a user.")], "user", "guest")
     yield Case("", [user(f"I am {new}")], new, old)
+    yield Case("", [user(f"{old}, {old}, {old} and {old}")], old, new)
     yield Case(
         "`old` inside a word, and in capitals", [user("Ann met Anna and ANN.")], "Ann", "Bea"
     )
@@ -328,6 +329,14 @@ def cases(draw):
     yield Case("", odd[:1])
     yield Case("an empty reply, and a text with space around it", odd[:3])
     yield Case("five messages, two of which are equal", odd[:5])
+
+
+@render.differs_by
+def how_often_the_reply_is_opened(got, want):
+    opening, messages = "<|im_start|>assistant\n", want.given["messages"]
+    if len(messages) > 1 and got.value == "".join(solution([each]) for each in messages):
+        did = "Your string opens the reply after every message."
+        raise Wrong("reply-opened-again", did, f"`{opening!r}` once, after the last message.")
 
 
 # %% [markdown]

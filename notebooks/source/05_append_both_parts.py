@@ -486,7 +486,10 @@ def cases(draw):
         "makes one call and then answers": (5, [asks(1)]),
         "answers with no call": (1, []),
         "makes several calls a round, some with text": (3, [asks(2), chatty]),
-        "asks for one thing twice, and then says nothing": (2, [Reply("", twice), Reply("")]),
+        "makes the same call twice, so that the tool must run twice": (
+            2,
+            [Reply("", twice), Reply("")],
+        ),
         "still makes calls in the last round": (2, [asks(1), asks(2), asks(1)]),
         "makes a call, with text, in the only round": (1, [Reply("Wait.", weather_calls(draw, 1))]),
         "calls a tool that returns no text": (3, [Reply("", odd_calls(draw)[:1])]),

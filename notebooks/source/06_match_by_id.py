@@ -226,6 +226,8 @@ def expect_each_result_in_place(got, want):
         return
     if strangers := [item for item in got.value if item not in want.value]:
         code, did = "not-the-results", f"holds {brief(strangers[0])}, unlike any of the results"
+        if lost := lost_keys(strangers[0], want.value):
+            did = f"holds {brief(strangers[0])}, a result that has lost its key {brief(lost[0])}"
     elif miscounted := [result for result in want.value if got.value.count(result) != 1]:
         times = got.value.count(miscounted[0])
         code = "result-repeated" if times else "result-lost"
@@ -238,6 +240,13 @@ def expect_each_result_in_place(got, want):
     if code == "result-repeated" and is_matched_loosely(got.value, want.value):
         needed += " One of these ids starts with another, and only an equal one is a match."
     raise Wrong(code, f"Your list {did}.", needed)
+
+
+def lost_keys(item, results):
+    if not isinstance(item, dict):
+        return []
+    original = next((each for each in results if each["id"] == item.get("id")), {})
+    return [key for key in original if key not in item]
 
 
 def is_matched_loosely(found, wanted):

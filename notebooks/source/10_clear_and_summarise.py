@@ -162,6 +162,11 @@ def cases(draw):
     again = tool_turn(draw)
     again[2]["results"][0]["content"] = CLEARED
     yield Case("a list whose first result is cleared already", again + failed + tool_turn(draw))
+    six = [tool_turn(draw) for _ in range(6)]
+    for turn, call_id in zip(six, draw.call_ids(6), strict=True):
+        turn[1]["tool_calls"][0]["id"] = turn[2]["results"][0]["id"] = call_id
+    about = "six tool turns, where each id is the start of the next"
+    yield Case(about, [message for turn in six for message in turn])
     yield Case("a list whose newest results include an error", tool_turn(draw) + failed)
     yield Case("a list with no tool results", draw.odd_conversation())
     yield Case("an empty list", [])
@@ -511,7 +516,13 @@ def cases(draw):
     scale = draw.randint(2, 9)  # every figure is scaled alike, so each boundary stays one
     figures = [(50, 22, 10), (45, 15, 20), (50, 37, 10), (30, 10, 90), (40, 9, 0), (40, 9, -5)]
     scaled = [[scale * figure for figure in three] for three in figures]
-    for read, wrote, saving in [*scaled, (200, 41, 1), (900, 101, 500), (30, 10, 40)]:
+    for read, wrote, saving in [
+        *scaled,
+        (200, 41, 1),
+        (900, 101, 500),
+        (30, 10, 40),
+        (9_000, 500, 3),
+    ]:
         after = draw.randint(200, 400)
         about = f"a cost of {read + wrote}, and a saving of {saving}"
         yield Case(about, Usage(read, wrote), after + saving, after)

@@ -110,6 +110,8 @@ def cases(draw):
     yield Case("", "Why is that?", f"I like {one}.")
     yield Case("", question, "")
     yield Case("", question, question)
+    yield Case("", "Where is my car?", "I have a carpet.")
+    yield Case("", "Where is my carpet?", "I have a car.")
     yield Case("", f"Any {one}?", f"{two} and {three}")
 
 
@@ -222,6 +224,9 @@ def cases(draw):
     same, other = f"I lost my {things[0]}.", f"I found my {things[0]}."
     yield Case("the same message twice", question, [user(same), stored(other), user(same)], 2)
     yield Case("a question with a role in it", "Who is the user?", [user(same)], 1)
+    yield Case(
+        "the question itself among the messages", question, [user(question), stored(same)], 1
+    )
     one, two, _ = things
     texts = [f"{two.upper()}, {one.title()}!", f"{one}, {one} and {one}", "", f"mini{two}"]
     messages = [user(texts[0]), *map(stored, texts[1:])]

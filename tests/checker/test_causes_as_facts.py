@@ -9,6 +9,7 @@ from tests.answers import answer_from
 
 RESULT = '            messages.append({"role": "tool", "tool_call_id": call.id, "content": text})'
 EACH_TURN = 'index, message in enumerate(messages):\n        if message["role"] == "user":'
+OPENING = '"<|im_start|>assistant\\n"'
 FERRY = "index in [1, 3, 7, 11]:\n        if True:"
 
 
@@ -40,6 +41,19 @@ def said_of(name, old, new):
         ("openai_turn", "    for _", "    messages = messages[:]\n    for _", "not to a copy"),
         ("responses_turn", "extend(results)", "append(results)", "a list inside the list"),
         ("anthropic_turn", "for _ in range(5)", "while True", "did not stop after five rounds"),
+        ("can_see", 'message["content"]', "str(message)", "Only the `content` counts"),
+        (
+            "render",
+            f"\n    return text + {OPENING}",
+            f" + {OPENING}\n    return text",
+            "after every",
+        ),
+        (
+            "in_call_order",
+            "(result)",
+            '({"id": call.id, "content": result["content"]})',
+            "lost its key",
+        ),
         ("trim", EACH_TURN, FERRY, "fixed indexes `[1, 3, 7, 11]`"),
         ("in_call_order", 'result["id"] == call.id', 'call.id in result["id"]', "only an equal"),
         ("capped_turn", 'finish == "length"', "usage.output_tokens >= cap", "reply was whole"),

@@ -26,6 +26,7 @@ def talk(*texts):
         ("Je m'appelle Zoé.", "Comment je m'appelle ?"),
         ("Меня зовут Ира.", "Как меня зовут?"),
         ("我叫小明。", "我叫什么名字？"),
+        ("My name is... Bond.", "What is my name?"),
         ("Hi, I am There.", "I am who?"),
     ],
 )
@@ -41,6 +42,10 @@ def test_any_words_pass_in_all_three_lessons(fact, question):
         ("one_call", ["Hi, what's my name?"], "name-not-in-list"),
         ("one_call", ["Hi, my name is Sam."], "name-not-asked"),
         ("one_call", ["Je m'appelle Zoé."], "one-sentence"),
+        ("one_call", ["My name is {my_name}. What is my name?"], "no-f"),
+        ("teal", ["I like {colour}.", "What is my favourite colour?"], "no-f"),
+        ("two_calls", ["Hi, my name is ...", "What is my name?"], "name-not-given"),
+        ("one_call", ["Hi, my name is Sam.", "What is my name?"], "two-calls"),
         ("teal", ["Hello!", "What is my favourite colour?"], "colour-not-given"),
         ("teal", ["I like red.", "My favorite color is red"], "colour-not-asked"),
     ],

@@ -56,10 +56,7 @@ def _conversation(messages):
     return sent, messages[:-1] if messages[-1:] == last else messages
 
 
-_LAST_REPLY = "What is printed, and whether the last reply is stored: no call has needed it yet."
-
-
-@probe(_LAST_REPLY)
+@probe("What is printed, and whether the reply is stored: the task asks for a call, not a turn.")
 def one_call(messages):
     yield _conversation(messages)
 
@@ -83,8 +80,9 @@ def two_calls(messages):
     yield _in_any_words(messages, "Hi, my name is Priya.", "What is my name?")
 
 
-@probe(f"{_LAST_REPLY} The learner's own words, and the temperature.")
+@probe("What is printed, the learner's own words, and the temperature.")
 def teal(messages):
+    yield messages[-1]["role"]
     yield _in_any_words(messages, "My favourite colour is teal.", "What is my favourite colour?")
 
 

@@ -50,8 +50,8 @@ def client(vendor):
 def turns(answer, vendor):
     yield from one_turn(answer, vendor, SCRIPT)
     yield from one_turn(answer, vendor, [*ENDLESS[:4], Reply("At last.")])
-    _, requests = one_turn(answer, vendor, ENDLESS)
-    yield requests
+    (_, schemas), requests = one_turn(answer, vendor, ENDLESS)
+    yield schemas, requests
 
 
 def one_turn(answer, vendor, script):

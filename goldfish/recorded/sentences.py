@@ -33,7 +33,7 @@ _PIECE = re.compile(
 class Passage(NamedTuple):
     text: str
     role: str
-    index: int  # of its message
+    message: int  # its index in the list
     pasted: bool = False  # whether it comes from a transcript inside that message
 
 

@@ -24,7 +24,7 @@ def answer(messages: list[tuple[int, Message]], notice: str, cap: float) -> str:
     """Write the reply: `notice`, then quotations. Each message comes with its index in the list."""
     newest = max((index for index, message in messages if message["role"] == "user"), default=-1)
     passages = [each for index, message in messages for each in passages_of(message, index)]
-    in_newest = [each for each in passages if each.index == newest]
+    in_newest = [each for each in passages if each.message == newest]
     sought = " ".join(each.text for each in in_newest if not each.pasted)
     if pasted := [each for each in in_newest if each.pasted]:
         passages = pasted  # the transcript is the conversation, and the rest only speaks of it
@@ -42,7 +42,8 @@ def answer(messages: list[tuple[int, Message]], notice: str, cap: float) -> str:
         chosen = {*said, *_as_many_as_fit(others, min(LEAST_ROOM, room - _size(said)))}
     else:
         least = SHORT_LIST if pasted else LEAST_ROOM
-        usual_room = min(max(_size(in_newest) // 3, least), MOST_ROOM)
+        sent = sum(text_tokens(each.get("content")) for index, each in messages if index == newest)
+        usual_room = min(max(sent // 3, least), MOST_ROOM)
         chosen = {*_as_many_as_fit(wanted, min(usual_room, room))}
     chosen.update(wanted[:1])  # however long it is
     left_out = sum(each not in chosen for each in said)
@@ -65,7 +66,7 @@ def _without_repeats(passages: list[Passage]) -> list[Passage]:
 
 def _best_first(passages: list[Passage], sought: str, newest: int) -> list[Passage]:
     """Rank what the user said, with any new tool result and anything else that shares a word."""
-    earlier = [each for each in passages if each.index != newest or each.pasted]
+    earlier = [each for each in passages if each.message != newest or each.pasted]
     last_words = " ".join(sought.split()[-_MOST_WORDS_SOUGHT:])
     scores: dict[Passage, float] = defaultdict(float)
     for places in mentions(last_words, [each.text for each in earlier]).values():
@@ -73,7 +74,7 @@ def _best_first(passages: list[Passage], sought: str, newest: int) -> list[Passa
             scores[earlier[place]] += 1 / len(places)  # a rare word says more
 
     def is_new_result(passage: Passage) -> bool:
-        return passage.role == "tool" and passage.index > newest
+        return passage.role == "tool" and passage.message > newest
 
     def merit(place: int) -> tuple[float, ...]:
         passage = passages[place]
@@ -82,7 +83,7 @@ def _best_first(passages: list[Passage], sought: str, newest: int) -> list[Passa
             not is_question(passage.text),
             # The words around a transcript ask for all of it, whichever of them it shares.
             0 if passage.pasted else scores[passage],
-            passage.index == newest,
+            passage.message == newest,
             _signs_of_a_fact(passage.text),
             # Of two matches, the later may correct the other. Of the rest, the oldest is the one
             # that a learner will be testing for.

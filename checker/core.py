@@ -61,7 +61,7 @@ class Check:
             result = Result(name, "failed", "no-answer", did=did, expected=expected)
         else:
             result = self._with_news_of_its_cell(self._judge(exercise, answer), exercise, answer)
-            result.notes.append(progress.note(result))
+            result.notes.append(progress.note(result, runs.when_made(exercise, answer)))
         if not result and result.status != "later" and os.environ.get("GOLDFISH_STRICT") == "1":
             raise CheckFailed(result.message)
         result.show()

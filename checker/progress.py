@@ -18,22 +18,24 @@ from goldfish.files import write_atomically
 FORMAT_VERSION = 1
 FOLDER = Path(".goldfish", "progress")
 RESETS = Path(".goldfish", "resets")  # a file an exercise, holding the time of its last reset
-_STORED: tuple[Status, ...] = ("passed", "failed")  # the best first
-_KERNEL_STARTED = time.time()  # near enough: a lesson's first cell imports the checker
+_STORED: tuple[Status, ...] = ("passed", "later", "failed")  # the best first
 
 
 def enabled() -> bool:
     return os.environ.get("GOLDFISH_PROGRESS") != "off" and not current_course().solved
 
 
-def note(result: Result) -> str:
-    """Store a result in the current folder. If it is not stored, returns why, for the learner."""
+def note(result: Result, answered_at: float | None = None) -> str:
+    """Store a result in the current folder. If it is not stored, returns why, for the learner.
+
+    `answered_at` is when the answer's cell ran. A kernel outlives a reset, with the old answers.
+    """
     if not enabled() or result.status not in _STORED:
         return ""
-    if _was_reset_under_this_kernel(result.exercise):
+    if answered_at is not None and _was_reset_since(answered_at, result.exercise):
         return (
-            "This result is not saved: the lesson was reset, and this kernel still holds what you "
-            "ran before. Choose Kernel → Restart Kernel, and run the cells again."
+            "This result is not saved: it is for the answer that you ran before the lesson was "
+            "reset. Run the cell with your answer, then check again."
         )
     path = _path(Path(), result.exercise, result.status)
     try:
@@ -52,7 +54,7 @@ def status_of(folder: Path, exercise: str) -> Status:
 
 
 def forget(folder: Path, lesson_number: str) -> None:
-    """Clear a lesson's marks, and keep the kernels that are running from making them again."""
+    """Clear a lesson's marks, so that no old answer in a running kernel makes them again."""
     (folder / RESETS).mkdir(parents=True, exist_ok=True)
     for exercise in exercises_by_lesson().get(lesson_number, []):
         write_atomically(folder / RESETS / exercise.name, f"{time.time()}\n")
@@ -60,10 +62,10 @@ def forget(folder: Path, lesson_number: str) -> None:
             _path(folder, exercise.name, status).unlink(missing_ok=True)
 
 
-def _was_reset_under_this_kernel(exercise: str) -> bool:
+def _was_reset_since(moment: float, exercise: str) -> bool:
     try:
-        # A time in the future came from another clock, and no restart would get past it.
-        return _KERNEL_STARTED < float((RESETS / exercise).read_bytes()) <= time.time()
+        # A time in the future came from another clock, and no new answer would get past it.
+        return moment < float((RESETS / exercise).read_bytes()) <= time.time()
     except (OSError, ValueError):
         return False
 

@@ -3,8 +3,9 @@
 import inspect
 import re
 import sys
+import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from symtable import symtable
 from typing import Any
 
@@ -19,6 +20,7 @@ class Run:
     cell_id: str | None  # only some front ends say which cell they are running
     call_before: Call | None
     error: BaseException | None = None
+    started: float = field(default_factory=time.time)
 
 
 _runs: list[Run] = []
@@ -67,6 +69,14 @@ def run_that_defined(answer: Any) -> Run | None:
     label = shell().compile.format_code_name(answer.__code__.co_filename)
     number = int(re.sub(r"\D", "", label[1])) if label else None
     return next((run for run in reversed(_runs) if run.number == number), None)
+
+
+def when_made(exercise: Exercise, answer: Any) -> float | None:
+    """When the cell that made this answer was run. None if it is not known to come from a cell."""
+    run = run_that_defined(answer)
+    if run is None and is_the_notebooks(exercise, answer):
+        run = last_run_of(exercise)
+    return run.started if run else None
 
 
 def calls_made_with(name: str) -> list[Call] | None:

@@ -11,8 +11,7 @@ from goldfish.paths import command
 IF_IT_IS_OPEN = """
 If the lesson is open in JupyterLab, the tab still shows your version:
   1. Unsaved edits are in no backup. To keep them, choose File > Save Notebook As, with a new name.
-  2. In the lesson's tab, choose File > Reload Notebook from Disk (or Revert, if you are asked).
-  3. Choose Kernel > Restart Kernel. Until then, the lesson's checks are not saved."""
+  2. In the lesson's tab, choose File > Reload Notebook from Disk (or Revert, if you are asked)."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

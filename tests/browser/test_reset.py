@@ -17,7 +17,7 @@ def pass_the_exercise(lesson):
     expect(lesson.cell("check-last_text").run()).to_contain_text("Passed")
 
 
-def test_only_a_restarted_kernel_ticks_the_lesson_and_the_backup_runs(lab):
+def test_only_a_new_answer_ticks_the_lesson_and_the_backup_runs(lab):
     lesson = lab.showing(notebook_name("00"))
     pass_the_exercise(lesson)
     with lab.page.expect_response(
@@ -32,7 +32,6 @@ def test_only_a_restarted_kernel_ticks_the_lesson_and_the_backup_runs(lab):
     expect(lesson.cell("check-last_text").run()).to_contain_text("Passed")  # the old function
     assert progress.status_of(lab.folder, "last_text") == "unattempted"
 
-    lesson.restart_kernel()
     pass_the_exercise(lesson)
     assert progress.status_of(lab.folder, "last_text") == "passed"
 

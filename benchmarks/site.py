@@ -1,7 +1,11 @@
-"""From opening the site in a new browser to the first passed check, on loopback. Needs npm."""
+"""From opening the site in a new browser to the first passed check, on loopback. Needs npm.
+
+Name the folders of sites that are built already, to compare them: they are timed in turns.
+"""
 
 import gzip
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,14 +27,26 @@ def first_pass(site: Path) -> tuple[float, list[Path]]:
         return time.perf_counter() - started, host.sent
 
 
+def compare(sites: list[Path]) -> None:
+    rounds = [[first_pass(site) for site in sites] for _ in range(ROUNDS)]
+    for site, visits in zip(sites, zip(*rounds, strict=True), strict=True):
+        seconds, fetched = zip(*visits, strict=True)
+        files = [path.read_bytes() for path in fetched[-1]]
+        plain = sum(map(len, files)) / 1e6
+        packed = sum(len(gzip.compress(file)) for file in files) / 1e6
+        print(
+            f"{site.name}: {statistics.median(seconds):.0f} s "
+            f"({min(seconds):.0f} to {max(seconds):.0f}), {plain:.1f} MB ({packed:.1f} MB gzipped)"
+        )
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        site = Path(scratch, "site")
-        assert write_site(site, local_runtime(Path(scratch))) == 0
-        seconds, fetched = zip(*(first_pass(site) for _ in range(ROUNDS)), strict=True)
-        files = [path.read_bytes() for path in fetched[-1]]
-    plain, packed = (sum(map(len, each)) / 1e6 for each in (files, map(gzip.compress, files)))
-    print(f"{statistics.median(seconds):.0f} s, {plain:.1f} MB ({packed:.1f} MB gzipped)")
+        sites = [Path(name) for name in sys.argv[1:]]
+        if not sites:
+            sites = [Path(scratch, "site")]
+            assert write_site(sites[0], local_runtime(Path(scratch))) == 0
+        compare(sites)
 
 
 if __name__ == "__main__":

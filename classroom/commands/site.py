@@ -11,19 +11,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 
-from jupyter_core.paths import jupyter_path
-
 from classroom.authoring.handout import handout, requirements
 from classroom.authoring.source import data_files
 from classroom.commands.template import course_to_hand_out, tell_what_is_private
 from classroom.grading.pinned_wheel import pinned_wheel
 from classroom.lesson_choice import add_lesson_flags
 from classroom.setup.jupyterlab_process import DEFAULT_SETTINGS, PAGE_EXTENSION
+from classroom.site.welcome import with_welcome
 from goldfish import GoldfishError
 from goldfish.files import write_files
 
 _MARK = ".goldfish-site"  # by which a later version knows that it may replace this one
-_EXTENSIONS = ("@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager")
+_WIDGETS_EXTENSION = "@jupyter-widgets/jupyterlab-manager"
 _SETTINGS = DEFAULT_SETTINGS | {
     "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},  # tabs get closed
 }
@@ -51,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
     try:
         _expect_room_in(args.folder)
         files = handout(course, lessons) | data_files(course.folder)
+        first = lessons[0].notebook
+        files[first] = with_welcome(files[first])
         wheel_name, wheel = pinned_wheel(lessons, course)
         with TemporaryDirectory(prefix="goldfish-") as name:
             scratch, site = Path(name), Path(name, "site")
@@ -59,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
             kernel = write_runtime(scratch / FOLDER, args.pyodide, requirements(course).decode())
             _build(scratch, site, kernel)
             (scratch / FOLDER).rename(site / FOLDER)
-            _open_at(site / "lab" / "index.html", lessons[0].notebook)
+            _open_at(site / "lab" / "index.html", first)
             shutil.copyfile(site / "icon-120x120.png", site / "lab" / "favicon.ico")  # 0.3 MB less
             write_files(site, {_MARK: b"", ".nojekyll": b""})
             _move(site, args.folder)
@@ -83,15 +84,16 @@ def _expect_room_in(folder: Path) -> None:
 
 
 def _build(scratch: Path, site: Path, kernel: dict[str, Any]) -> None:
+    from classroom.site.runtime import KERNEL_EXTENSION, extension_folder
+
     # Only these: another of this computer's extensions may need a server.
     shutil.copytree(PAGE_EXTENSION, scratch / "chosen" / "goldfish-page")
-    for name in _EXTENSIONS:
-        places = [Path(place) for place in jupyter_path("labextensions", name)]
-        shutil.copytree(next(filter(Path.is_dir, places), places[0]), scratch / "chosen" / name)
+    for name in (KERNEL_EXTENSION, _WIDGETS_EXTENSION):
+        shutil.copytree(extension_folder(name), scratch / "chosen" / name)
     page = {
         "appName": "Goldfish",
         "settingsOverrides": _SETTINGS,
-        "litePluginSettings": {f"{_EXTENSIONS[0]}:kernel": kernel},
+        "litePluginSettings": {f"{KERNEL_EXTENSION}:kernel": kernel},
     }
     config = {"jupyter-lite-schema-version": 0, "jupyter-config-data": page}
     write_files(scratch, {"jupyter-lite.json": json.dumps(config).encode()})

@@ -9,9 +9,11 @@ import zipfile
 from collections.abc import Iterable
 from importlib import metadata
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import httpx
+from jupyter_core.paths import jupyter_path
 from jupyterlite_pyodide_kernel.constants import (
     PYODIDE_CDN_URL,
     PYODIDE_LOCK,
@@ -22,12 +24,20 @@ from jupyterlite_pyodide_kernel.constants import (
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
+from classroom.site.bytecode import NotCompiled, add_bytecode
 from goldfish import GoldfishError
 
 Packages = dict[str, dict[str, Any]]
 
 FOLDER = "python"  # in the site
-_CORE = (PYODIDE_MJS, "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+KERNEL_EXTENSION = "@jupyterlite/pyodide-kernel-extension"
+_STDLIB = "python_stdlib.zip"
+_CORE = (PYODIDE_MJS, "pyodide.asm.mjs", "pyodide.asm.wasm", _STDLIB)
+_LOCK = "lock.json"
+# JupyterLite would install these one by one, at every start, if they were not loaded already.
+_OF_THE_KERNEL = ("piplite", "ipykernel", "pyodide-kernel")
+_AT_START = ("micropip", "ipython", "comm", *_OF_THE_KERNEL)
+_SOON_AFTER = ("httpx", "ipywidgets")
 _COURSE = "goldfish-course"
 _FOR_THE_LESSONS = (
     *("beautifulsoup4", "docstring-parser", "genai-prices", "httpx", "ipywidgets"),
@@ -57,13 +67,13 @@ def write_runtime(out: Path, source: str | None, requirements: str) -> dict[str,
     own = _for_a_browser(line.partition("#")[0].strip() for line in requirements.splitlines())
     own_names = [canonicalize_name(each.name) for each in own]
     _download(out, info, [each for each in own if canonicalize_name(each.name) not in theirs])
+    _copy_the_kernels_wheels(out)
 
     packages = theirs | dict(map(_lock_entry, out.glob("*.whl")))
-    packages[_COURSE]["depends"] = []
+    packages[_COURSE]["depends"] = own_names
     if "matplotlib" in packages:
         packages["matplotlib"]["imports"] += [f"goldfish.{name}" for name in _THAT_DRAW]
-    at_start = ["micropip", "ipython", "comm", _COURSE, *own_names]
-    used = _with_dependencies([*at_start, *_FOR_THE_LESSONS, "matplotlib"], packages)
+    used = _with_dependencies([*_AT_START, _COURSE, *_FOR_THE_LESSONS, "matplotlib"], packages)
     for name, entry in list(packages.items()):
         file = entry["file_name"]
         if entry is theirs.get(name) and is_remote:
@@ -73,25 +83,87 @@ def write_runtime(out: Path, source: str | None, requirements: str) -> dict[str,
             del packages[name]
         elif entry is theirs.get(name):
             shutil.copyfile(Path(source, file), out / file)
-    # The kernel insists on a jedi, but not on what is in it.
-    packages["jedi"] = packages["comm"] | {"name": "jedi", "on_demand": []}
     for name in () if is_remote else _CORE:
         shutil.copyfile(Path(source, name), out / name)
 
-    lock = json.dumps({"info": info, "packages": packages}, sort_keys=True).encode()
-    # Named by its contents, so that no browser pairs a cached lock with a newer site's wheels.
-    lock_name = f"lock-{hashlib.sha256(lock).hexdigest()[:10]}.json"
-    (out / lock_name).write_bytes(lock)
+    lock = {"info": info, "packages": packages}
+    try:
+        _compile(out, source if is_remote else None, lock)
+    except NotCompiled as reason:
+        print(f"The site will be slower to start, since it could not be compiled: {reason}.")
+    for name, entry in packages.items():
+        if entry is not theirs.get(name):
+            _name_by_contents(out, entry)
+    # The kernel insists on a jedi, but not on what is in it.
+    packages["jedi"] = packages["comm"] | {"name": "jedi", "on_demand": []}
+    (out / _LOCK).write_text(json.dumps(lock, sort_keys=True), "utf-8")
+
+    options = {
+        "lockFileURL": _address(out / _LOCK),
+        "packages": [*_AT_START, _COURSE, "jedi"],
+        "env": {"GOLDFISH_MODEL": "recorded"},  # a page asks no server unless it is told to
+        "args": ["-c", "", "--InteractiveShellApp.extensions=classroom.site.kernel"],
+    }
+    if (out / _STDLIB).exists():
+        options["stdLibURL"] = _address(out / _STDLIB)
     return {
         "pyodideUrl": f"{source if is_remote else f'./{FOLDER}'}/{PYODIDE_MJS}",
         "disablePyPIFallback": not is_remote,
-        "loadPyodideOptions": {
-            "lockFileURL": f"./{FOLDER}/{lock_name}",
-            "packages": [*at_start, "jedi"],
-            "env": {"GOLDFISH_MODEL": "recorded"},  # a page asks no server unless it is told to
-            "args": ["-c", "", "--InteractiveShellApp.extensions=classroom.site.kernel"],
-        },
+        "loadPyodideOptions": options,
     }
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest()
+
+
+def _address(file: Path) -> str:
+    """Give an address that outlasts a rebuild, for the tabs that are open, and yet is not cached.
+
+    A host ignores the query, so an old page gets the new file. A new page asks with a new query.
+    """
+    return f"./{FOLDER}/{file.name}?{_digest(file)[:10]}"
+
+
+def _name_by_contents(out: Path, entry: dict[str, Any]) -> None:
+    """Give a wheel a build tag, so that no browser pairs a cached one with a newer site's lock."""
+    wheel = out / entry["file_name"]
+    entry["sha256"] = _digest(wheel)
+    name, version, *tags = wheel.name.split("-")
+    entry["file_name"] = "-".join([name, version, f"0{entry['sha256'][:8]}", *tags[-3:]])
+    wheel.rename(out / entry["file_name"])
+
+
+def extension_folder(name: str) -> Path:
+    """Find one of this computer's JupyterLab extensions."""
+    places = [Path(place) for place in jupyter_path("labextensions", name)]
+    return next(filter(Path.is_dir, places), places[0])
+
+
+def _copy_the_kernels_wheels(out: Path) -> None:
+    for wheel in (extension_folder(KERNEL_EXTENSION) / "static" / "pypi").glob("*.whl"):
+        if canonicalize_name(wheel.name.partition("-")[0]) in _OF_THE_KERNEL:
+            shutil.copyfile(wheel, out / wheel.name)
+
+
+def _compile(out: Path, url: str | None, lock: dict[str, Any]) -> None:
+    """Add bytecode. With a runtime at `url`, the site gets its own copy of the standard library."""
+    packages = lock["packages"]
+    needed = {_COURSE, *_with_dependencies([*_AT_START, *_SOON_AFTER], packages)}
+    files = [out / packages[name]["file_name"] for name in sorted(needed)]
+    wheels = [file for file in files if file.is_file()]
+    if url is None:
+        add_bytecode(out / PYODIDE_MJS, lock, wheels, out / _STDLIB)
+        return
+    with TemporaryDirectory(prefix="goldfish-") as scratch:
+        try:
+            for name in _CORE:
+                found = httpx.get(f"{url}/{name}", follow_redirects=True, timeout=60)
+                Path(scratch, name).write_bytes(found.raise_for_status().content)
+        except httpx.HTTPError:
+            raise NotCompiled(f"{url}/{name} could not be fetched") from None
+        add_bytecode(Path(scratch, PYODIDE_MJS), lock, wheels, Path(scratch, _STDLIB))
+        shutil.copyfile(Path(scratch, _STDLIB), out / _STDLIB)
 
 
 def _read_lock(source: str, is_remote: bool) -> tuple[dict[str, str], Packages]:
@@ -163,7 +235,7 @@ def _lock_entry(wheel: Path) -> tuple[str, dict[str, Any]]:
             "name": canonicalize_name(name),
             "version": version,
             "file_name": wheel.name,
-            "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest(),
+            "sha256": _digest(wheel),
             "install_dir": "site",
             "package_type": "package",
             "imports": [],  # kernel.py fetches it, since the library's own imports need it too

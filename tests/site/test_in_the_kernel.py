@@ -36,7 +36,13 @@ def test_without_matplotlib_a_lesson_goes_on_in_words(lesson, run):
     chart = lesson.cell("token_chart(").output
     expect(chart).to_contain_text("In words: Input tokens climb")
     expect(chart).to_contain_text("no matplotlib")
+    progress = "from checker.course_map import course_map\ncourse_map()"
+    expect(lesson.cell("check-plot_tokens").output).to_contain_text("Not attempted")
+    expect(lesson.cell("Your stacked bars").output).to_contain_text("drew nothing")
+    expect(run(progress)).to_contain_text("○ plot_tokens")
     expect(run(solved("plot_tokens"))).to_contain_text("◇ Marked later: plot_tokens")
+    expect(lesson.cell("Your stacked bars").run()).to_contain_text("In words: Your stacked bars")
+    expect(run(progress)).to_contain_text("◇ plot_tokens")
     guessed = "from goldfish import Usage\nfigure = token_chart([Usage(9, 9, estimated=True)])"
     expect(run(f"{guessed}\nshow_chart(figure, 'Bars.')")).to_contain_text("Bars. Tokens are estim")
 
@@ -79,10 +85,22 @@ def test_a_check_stops_what_has_no_end_and_nothing_else(run, body, said):
     expect(run("len(usages)")).to_contain_text("20")
 
 
-def test_an_endless_loop_outside_a_check_is_stopped(run):
-    sooner = "import classroom.site.kernel\nclassroom.site.kernel.CELL_SECONDS = 1"
-    expect(run(f"{sooner}\nwhile True: pass")).to_contain_text("Stopped: a loop was still running")
-    expect(run("classroom.site.kernel.CELL_SECONDS = 20\nlen(usages)")).to_contain_text("20")
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [
+        ("pass", "Stopped: a loop was still running"),
+        ("print('Again')", "The rest is left out"),
+        ("print('Again' * 99_999)", "The rest is left out"),
+        ("display('Again')", "Show more outputs"),  # JupyterLab folds the rest away
+        ("time.sleep(0.6)", "Stopped: with this pause"),
+        ("time.sleep(9999)", "Stopped: with this pause"),
+        ("await asyncio.sleep(0.6)", "Stopped: with this pause"),
+    ],
+)
+def test_an_endless_loop_outside_a_check_is_stopped(run, body, said):
+    sooner = "import asyncio, time\nfrom classroom.site import limits\nlimits.CELL_SECONDS = 1"
+    expect(run(f"{sooner}\nwhile True: {body}")).to_contain_text(said)
+    expect(run("limits.CELL_SECONDS = 20\nprint(len(usages))")).to_have_text("20")
 
 
 @pytest.mark.parametrize(
@@ -91,6 +109,11 @@ def test_an_endless_loop_outside_a_check_is_stopped(run):
         ("import google.genai", "no package called google"),
         ("import threading\nthreading.Thread(target=print).start()", "no threads"),
         ("import subprocess\nsubprocess.run(['python'])", "cannot start a program"),
+        ("!python --version", "cannot start a program"),
+        ("files = !ls", "cannot start a program"),
+        ("pip install cowsay", "cannot start a program"),
+        ("%conda install cowsay", "cannot start a program"),
+        ("%pip install cowsay", "could not install that"),
     ],
 )
 def test_what_cannot_run_says_so_in_a_line(lesson, run, code, said):

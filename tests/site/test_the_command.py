@@ -13,13 +13,23 @@ from tests.site.page import web_host
 
 def test_it_has_the_chosen_lessons_as_they_are_and_none_solved(site):
     notebooks = sorted((site / "files").rglob("*.ipynb"))
-    assert [path.name for path in notebooks] == [lesson.notebook for lesson in LESSONS[:5]]
-    for path in notebooks[:-1]:  # the last has lost its link to the next
+    assert [path.name for path in notebooks] == [LESSONS[n].notebook for n in (0, 1, 2, 3, 4, 12)]
+    for path in notebooks[:4]:  # the others link to different neighbours
         assert json.loads(path.read_bytes()) == json.loads(
             (paths.NOTEBOOKS / path.name).read_bytes()
         )
     with zipfile.ZipFile(next((site / FOLDER).glob("goldfish*.whl"))) as wheel:
         assert [name for name in wheel.namelist() if "solutions" in name] == []
+
+
+def test_what_the_kernel_starts_with_is_compiled(site):
+    wanted = {
+        "python_stdlib.zip": "asyncio/tasks.pyc",
+        "goldfish*.whl": "checker/__pycache__/core.",
+    }
+    for pattern, start in wanted.items():
+        with zipfile.ZipFile(next((site / FOLDER).glob(pattern))) as archive:
+            assert any(name.startswith(start) for name in archive.namelist())
 
 
 def test_a_folder_with_other_files_is_left_alone(runtime, tmp_path, capsys):
@@ -42,7 +52,9 @@ def test_a_requirement_that_is_no_package_is_refused(runtime, tmp_path):
         write_runtime(tmp_path, str(runtime), "-r more.txt")
 
 
-def test_matplotlib_is_taken_from_a_runtime_that_has_it(site, runtime, tmp_path):
+def test_matplotlib_is_taken_from_a_runtime_that_has_it(
+    site, runtime, tmp_path, monkeypatch, capsys
+):
     """Only the files and the lock are seen to be right: these stand for wheels, and are empty."""
     full, out = shutil.copytree(runtime, tmp_path / "full"), tmp_path / "out"
     listed = json.loads((full / "pyodide-lock.json").read_bytes())["packages"]
@@ -50,8 +62,10 @@ def test_matplotlib_is_taken_from_a_runtime_that_has_it(site, runtime, tmp_path)
         (full / listed[name]["file_name"]).touch()
     out.mkdir()
     shutil.copy(next((site / FOLDER).glob("goldfish*.whl")), out)
+    monkeypatch.setattr("shutil.which", lambda name: None)  # a site needs no Node.js
     write_runtime(out, str(full), 'Pandas  # tables\ntorch; sys_platform != "emscripten"\n')
-    packages = json.loads(next(out.glob("lock-*.json")).read_bytes())["packages"]
+    assert "slower to start" in capsys.readouterr().out
+    packages = json.loads((out / "lock.json").read_bytes())["packages"]
     assert {"matplotlib", "numpy", "pandas"} <= set(packages) and "scipy" not in packages
     assert "goldfish.views.charts" in packages["matplotlib"]["imports"]
     assert all((out / each["file_name"]).is_file() for each in packages.values())

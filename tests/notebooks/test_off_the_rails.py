@@ -101,7 +101,7 @@ def test_the_stand_in_quotes_a_learners_own_words(number, changes, quoted, run_c
     cells = code(number, solved=True)
     run = run_cells(edited((cells[name] for name in cells if "check-" not in name), changes))
     assert run.errors == []
-    assert re.search(rf"(?m)^{re.escape(STAND_IN_MARK)}.*\n.*{quoted}", run.text)
+    assert re.search(rf"(?m)^{re.escape(STAND_IN_MARK)}.*\nThe user said:\n“.*{quoted}", run.text)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from checker.verdict import brief
 Cause = tuple[str, str]  # a code, and what to tell the learner
 
 _KEYS_OF_THE_SHAPE = ("role", "content", "tool_calls", "results", "is_error", "arguments")
+_FROM_JSON = {"true": "True", "false": "False", "null": "None"}
 _KINDS = {
     "str": "a string",
     "int": "a number",
@@ -95,6 +96,11 @@ def unset_name(error: BaseException, site: Site) -> Cause | None:
         return "used-before-set", (
             f"`{name}` is used before it has a value: for this input, no line that sets it has "
             "run yet."
+        )
+    if name in _FROM_JSON:
+        return "never-set", (
+            f"`{name}` is a word of JSON and JavaScript. Python writes `{_FROM_JSON[name]}`, and "
+            "reads a text of JSON with `json.loads`."
         )
     if name in sys.stdlib_module_names:
         return "not-imported", f"`{name}` is a module. Put `import {name}` at the top of the cell."

@@ -89,7 +89,7 @@ def fixed_values(f: Function, words: Vocabulary, given: dict[str, Any]) -> Itera
                 slip += f" `{name}` is never used."
                 yield Retyping("fixed-value", slip, dict.fromkeys(same, name))
             if name in f.unread or written(node.value) not in words.constants:
-                places = (n for n in same if not _is_given_to(f, n, "round"))
+                places = (n for n in same if not _is_a_setting(f, n))
                 yield from (swap(each, name, "fixed-value", slip) for each in places)
 
 
@@ -98,9 +98,10 @@ def _may_stand_for(constant: object, argument: object) -> bool:
     return isinstance(constant, kinds) and (argument is None or isinstance(argument, kinds))
 
 
-def _is_given_to(f: Function, node: ast.expr, function: str) -> bool:
-    parent = f.parents[node]
-    return isinstance(parent, ast.Call) and last_name(parent) == function
+def _is_a_setting(f: Function, node: ast.Constant) -> bool:
+    """A number handed to a function, such as `round`'s digits. Any large number might pass."""
+    is_handed_over = isinstance(f.parents[node], ast.Call | ast.keyword)
+    return is_handed_over and not isinstance(node.value, str) and not _is_an_index(f, node)
 
 
 def texts(f: Function) -> Iterator[Edit]:

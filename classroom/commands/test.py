@@ -1,6 +1,7 @@
 """`goldfish test`: the project's own checks. With no flag it needs no model and no key."""
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -34,6 +35,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not paths.IN_CHECKOUT:
         raise GoldfishError("The tests come with the repository. Run `./run test` in a clone.")
+    # The tests start hundreds of processes, which may have been told to write no bytecode.
+    for folder in ("goldfish", "checker", "classroom", "notebooks/judges"):
+        compileall.compile_dir(paths.ROOT / folder, quiet=2)
     tiers = {tier: _tier_step(tier) for tier in TIERS if getattr(args, tier)}
     steps = tiers or _default_steps()
     failed = [name for name, words in steps.items() if not _passes(name, words)]

@@ -205,6 +205,7 @@ def test_an_odd_value_fails_with_a_sentence(name, line):
     [
         ("forget", solution_of("forget") + "\n    db.close()", "db.close()", "db = db"),
         ("turn", "def turn(llm, messages, user_text):\n    return exit", "`llm`, `mess", "reads"),
+        ("last_text", "def last_text(m):\n    eval('[false]')", "`json.loads`", "Set it before"),
         ("last_text", "def last_text(m):\n    import json\n    json.load('')", "One value", "` is"),
         ("last_text", "def last_text(m):\n    import json\n    json.dumps(f)", "JSON", "Call it"),
     ],

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from checker.diagnose.edit import Edit, swap
-from checker.diagnose.source import Cell, Function, Source
+from checker.diagnose.source import Cell, Function, Source, names_in
 
 _SLIPS = {
     "test": "has a test, `{}`, that asks the wrong question.",
@@ -25,7 +25,10 @@ def borrowed(f: Function, solution: Cell, roles: tuple[str, ...]) -> Iterator[Ed
             continue
         candidates = (other for their_role, other in theirs if their_role == role)
         texts = [text for other in candidates for text in _in_own_names(other, solution, f)]
-        for text in dict.fromkeys(texts):
+        # One that is about the same things comes first. A mere piece of a sum must be so.
+        akin = [text for text in texts if names_in(ast.parse(text)) & names_in(node)]
+        is_a_piece = isinstance(f.parents[node], ast.BinOp | ast.Compare)
+        for text in dict.fromkeys(akin if is_a_piece else akin + texts):
             yield swap(
                 node,
                 text,
@@ -56,8 +59,7 @@ def _with_roles(code: Source) -> Iterator[tuple[str, Any]]:
 
 def _in_own_names(expression: ast.expr, solution: Cell, f: Function) -> Iterator[str]:
     """As it stands, or with the one name that the learner lacks changed for each of theirs."""
-    names = [node.id for node in ast.walk(expression) if isinstance(node, ast.Name)]
-    lacking = {name for name in names if name in solution.variables and name not in f.variables}
+    lacking = names_in(expression).intersection(solution.variables).difference(f.variables)
     if not lacking:
         yield solution.text(expression)
     for own in f.variables[len(f.parameters) :] if len(lacking) == 1 else ():

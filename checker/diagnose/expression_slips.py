@@ -216,6 +216,8 @@ def signs(f: Function) -> Iterator[Edit]:
         sign, *others = _SIGNS[type(how)]
         if any(isinstance(getattr(side, "value", None), str) for side in sides):
             others = [other for other in others if other[0] not in "<>"]  # they go by the alphabet
+        if sign == "==" and f.text(sides[-1]) == "0":
+            others = ["!=", "<="]  # of a count, that is always true
         parts = [bracketed(f, side, node) for side in sides]
         slip = f"has `{sign}`, which is the wrong operator here."
         yield from (swap(node, f" {s} ".join(parts), "wrong-sign", slip) for s in others)
@@ -342,7 +344,9 @@ def pieces(f: Function, words: Vocabulary) -> Iterator[Edit]:
                     others = [each for each in others if not each.strip('"').isalpha()]
             case ast.Attribute(owner, name, ast.Load()):
                 what, others = "part", [f"{f.text(owner)}.{each}" for each in words.attributes]
-                others += [f"{f.text(node)}()", f"{f.text(owner)}[{written(name)}]"]
+                others.append(f"{f.text(owner)}[{written(name)}]")
+                slip = f"has no round brackets after `{f.text(node)}`, so it is never called."
+                yield swap(node, f"{f.text(node)}()", "not-called", slip)
             case ast.Subscript(owner, ast.Slice(low, high, None), ast.Load()):
                 start, end = (f.text(each) if each else "" for each in (low, high))
                 cuts = [f"{end}:{start}", f"{start}:", f":{end}", f"1:{end}", *words.slices]

@@ -9,7 +9,7 @@ from typing import Any
 
 from checker.cells import cell_source
 from checker.diagnose.program import Program
-from checker.diagnose.source import Cell, Function, Source
+from checker.diagnose.source import Cell, Function, Source, names_in
 from checker.diagnose.statement_slips import unchanging_counters
 from checker.diagnose.vocabulary import last_name
 from checker.exercise import Exercise
@@ -38,6 +38,7 @@ def facts_of_a_function(program: Program, exercise: Exercise) -> Iterator[str]:
     yield from _names_of_the_notebook(function, program.notebook)
     yield from _replies_thrown_away(function)
     yield from _braces_left_in(function)
+    yield from _nones_kept(function)
 
 
 def facts_of_a_cell(cell: Cell, exercise: Exercise, answer: Any, wrong: Wrong) -> Iterator[str]:
@@ -49,13 +50,11 @@ def facts_of_a_cell(cell: Cell, exercise: Exercise, answer: Any, wrong: Wrong) -
     for call in _calls_to_the_model(cell):
         sent = _list_sent_by(call)
         is_a_part = isinstance(sent, ast.Subscript | ast.List)
-        if sent and (is_a_part or variable not in _names_in(sent)):
+        if sent and (is_a_part or variable not in names_in(sent)):
             yield f"Line {cell.line(call)}, sends `{cell.text(sent)}`, and not `{variable}`."
     yield from _replies_thrown_away(cell)
     yield from _braces_left_in(cell)
-    for node in cell.each(ast.Assign):
-        if isinstance(node.value, ast.Call) and last_name(node.value) == "append":
-            yield f"Line {cell.line(node)}, keeps what `append` returns, which is `None`."
+    yield from _nones_kept(cell)
     if wrong.made is not None and isinstance(answer, list):
         makers = _line_of_each_item(cell, variable)
         if len(makers) == len(answer) and wrong.messages == answer and wrong.index is not None:
@@ -68,7 +67,7 @@ def _how_the_list_is_kept(cell: Cell, variable: str) -> Iterator[str]:
         for name in get_close_matches(variable, cell.unread, n=1):
             yield f"It sets `{name}`, which is spelt another way."
     stores = [node for node in cell.each(ast.Assign) if cell.text(node.targets[0]) == variable]
-    for node in (node for node in stores if variable not in _names_in(node.value)):
+    for node in (node for node in stores if variable not in names_in(node.value)):
         if cell.loops_around(node):
             yield f"Line {cell.line(node)}, is inside the loop, so each round starts afresh."
         elif _is_read_between(cell, variable, stores[0], node):
@@ -80,7 +79,7 @@ def _how_the_list_is_kept(cell: Cell, variable: str) -> Iterator[str]:
             in_loops = {
                 n.id for n in cell.stores if cell.loops_around(n) and n.lineno < call.lineno
             }
-            if in_loops & _names_in(call):
+            if in_loops & names_in(call):
                 yield f"Line {cell.line(call)}, comes after the loop, so it runs only once."
 
 
@@ -96,10 +95,6 @@ def _misspelt_words(code: Source, exercise: Exercise) -> Iterator[str]:
 
 def _is_a_word(value: object) -> bool:
     return isinstance(value, str) and value.isidentifier()
-
-
-def _names_in(node: ast.AST) -> set[str]:
-    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
 def _is_read_between(code: Source, name: str, first: ast.stmt, last: ast.stmt) -> bool:
@@ -128,7 +123,7 @@ def _hidden_parameters(function: Function) -> Iterator[str]:
         source = getattr(statement, "value", None) or getattr(statement, "iter", statement)
         # `if messages is None: messages = []` and `messages = messages[1:]` are meant.
         is_guarded = any(isinstance(outer, ast.If) for outer in function.around(node))
-        if node.id not in _names_in(source) and not is_guarded:
+        if node.id not in names_in(source) and not is_guarded:
             yield (
                 f"Line {function.line(node)}, reuses the name of the parameter `{node.id}`. From "
                 "there on, the value that the function was given is lost."
@@ -137,7 +132,7 @@ def _hidden_parameters(function: Function) -> Iterator[str]:
 
 def _unused_parameters(function: Function, exercise: Exercise) -> Iterator[str]:
     solution = ast.parse(cell_source(exercise, exercise.solution))
-    optional = {n.arg for n in ast.walk(solution) if isinstance(n, ast.arg)} - _names_in(solution)
+    optional = {n.arg for n in ast.walk(solution) if isinstance(n, ast.arg)} - names_in(solution)
     unused = [n for n in function.unread if n in function.parameters and n not in optional]
     if unused:
         noun = "parameters" if len(unused) > 1 else "parameter"
@@ -168,6 +163,13 @@ def _replies_thrown_away(code: Source) -> Iterator[str]:
     for call in _calls_to_the_model(code):
         if isinstance(code.parents[call], ast.Expr):
             yield f"Line {code.line(call)}, calls the model, and no variable keeps the new reply."
+
+
+def _nones_kept(code: Source) -> Iterator[str]:
+    for node in code.each(ast.Assign | ast.Return):
+        method = last_name(node.value) if isinstance(node.value, ast.Call) else ""
+        if method in ("append", "extend", "insert", "sort"):
+            yield f"Line {code.line(node)}, takes what `{method}` returns, which is `None`."
 
 
 def _braces_left_in(code: Source) -> Iterator[str]:

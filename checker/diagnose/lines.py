@@ -9,7 +9,7 @@ from typing import Any
 
 from checker.behaviour import parts_of
 from checker.diagnose.program import Program
-from checker.diagnose.source import LOOPS, Function
+from checker.diagnose.source import LOOPS, Function, names_in
 from checker.diagnose.tries import Tries
 from checker.verdict import Failure, Wrong, text_of
 
@@ -52,8 +52,7 @@ def _lines_behind_the_value(function: Function, ran: list[Any], trace: Trace) ->
         yield f"{after} {function.line(end)}, your function ends with no `return`."
         return
     yield f"That value was returned by line {function.line(returns[0])}."
-    used = {node.id for node in ast.walk(returns[0]) if isinstance(node, ast.Name)}
-    own = used.intersection(function.variables).difference(function.parameters)
+    own = names_in(returns[0]).intersection(function.variables).difference(function.parameters)
     name = own.pop() if len(own) == 1 else ""
     builders = [node for node in function.each(ast.stmt) if _changes(node, name)]
     if builders[1:] or function.each(LOOPS):

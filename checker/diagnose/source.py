@@ -82,5 +82,9 @@ class Function(Source):
         super().__init__(text, tree, self.code.co_firstlineno, parameters)
 
 
+def names_in(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
 def position(node: Any) -> tuple[int, int]:
     return node.lineno, node.col_offset

@@ -10,7 +10,7 @@ from itertools import product
 from typing import Any
 
 from checker.diagnose.edit import Change, Edit, Rearranging, Retyping, swap
-from checker.diagnose.source import LOOPS, Function
+from checker.diagnose.source import LOOPS, Function, names_in
 from checker.diagnose.vocabulary import last_name
 
 _BLOCKS = {ast.For: "loop", ast.While: "loop", ast.If: "`if`", ast.Try: "`try`", ast.With: "`with`"}
@@ -72,7 +72,7 @@ def bare_expressions(f: Function) -> Iterator[Edit]:
                 yield swap(node, f"{f.text(owner)} = {text}", "value-dropped", _THROWN_AWAY)
         if isinstance(node.value, ast.Constant) or not _has_a_value(node):
             continue
-        used = [n.id for n in ast.walk(node) if isinstance(n, ast.Name)]
+        used = names_in(node)
         for name in f.variables + f.unset:
             if (name in used or name not in f.parameters) and not _uses_a_resource(node, name):
                 yield swap(node, f"{name} = {text}", "value-dropped", _THROWN_AWAY)
@@ -241,7 +241,8 @@ def order(f: Function) -> Iterator[Edit]:
         texts = _exchanged(f, (outer.target, inner.target), (outer.iter, inner.iter))
         yield Retyping("loops-swapped", slip, texts)
     for node in f.each(ast.stmt):
-        for later in _from(f, node)[1:]:
+        is_a_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        for later in [] if is_a_docstring else _from(f, node)[1:]:
             slip = f"runs too early: before line {f.line(later)}."
             fix = f"Move {_span(f, [node])} to just after {_span(f, [later])}, {_level(f, later)}."
             changes = [Change(node, []), Change(later, [later, node])]

@@ -7,7 +7,7 @@ import ast
 import json
 from typing import NamedTuple
 
-from checker.diagnose.source import Cell
+from checker.diagnose.source import Cell, names_in
 
 
 class Keyword(NamedTuple):
@@ -34,7 +34,7 @@ class Vocabulary:
         self.attributes = sorted({n.attr for n in nodes if isinstance(n, ast.Attribute)})
         self.functions = sorted({c.func.id for c in calls if isinstance(c.func, ast.Name)})
         self.keys = sorted({written(n.value) for n in indexes if isinstance(n, ast.Constant)})
-        self.slices = sorted({ast.unparse(each) for each in slices if not _has_names(each)})
+        self.slices = sorted({ast.unparse(each) for each in slices if not names_in(each)})
         self.catches = any(isinstance(node, ast.ExceptHandler) for node in nodes)
         self.keywords = [
             Keyword(last_name(call), each.arg, _if_constant(each.value))
@@ -61,10 +61,6 @@ def first_line(statement: ast.stmt) -> str:
 def written(value: object) -> str:
     """A constant as the lessons write it, with a text in double quotes."""
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else repr(value)
-
-
-def _has_names(node: ast.AST) -> bool:
-    return any(isinstance(part, ast.Name) for part in ast.walk(node))
 
 
 def _if_constant(node: ast.expr) -> str:

@@ -317,6 +317,7 @@ def test_nothing_unlikely_or_untrue_is_said(name, source, words, monkeypatch):
     [
         ("turn", "send(messages)", 'send([m for m in messages if m["role"] != "system"])', "`llm`"),
         ("turn", "    reply =", "    messages = messages[:]\n    reply =", "[:] = messages[:]"),
+        ("answer_calls", "repr(error)", "error", "(call)"),
         ("cost", "total / 1_000_000", "round(total / 1_000_000, 6)", "`output_price`"),
     ],
 )

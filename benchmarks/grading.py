@@ -23,7 +23,7 @@ from benchmarks.timing import report_ratio
 from classroom.grading.confinement import memory_of
 from classroom.grading.limits import MB
 from classroom.grading.syllabus import numbers
-from tests.lessons import LESSONS
+from tests.lessons import BY_NUMBER, LESSONS, QUICK_LESSONS
 
 TURNS = 3  # the grader does the whole class in each, and nbclient a share, so both meet any drift
 
@@ -68,11 +68,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=100)
     parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--first", type=int, default=len(LESSONS), help="so many lessons")
+    parser.add_argument("--first", type=int, default=len(QUICK_LESSONS), help="so many lessons")
     parser.add_argument("--only", type=int, help="one lesson, by its number")
     parser.add_argument("--growth", action="store_true", help="also ten times the class")
     args = parser.parse_args()
-    lessons = LESSONS[: args.first] if args.only is None else [LESSONS[args.only]]
+    lessons = LESSONS[: args.first] if args.only is None else [BY_NUMBER[args.only]]
     with tempfile.TemporaryDirectory() as scratch:
         top, size = Path(scratch), args.learners
         notebooks = write_class(top / "small", size, lessons)

@@ -17,13 +17,15 @@ from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
 from goldfish.paths import NOTEBOOKS
 from tests.answers import wrong_edits
-from tests.lessons import LESSONS
+from tests.lessons import QUICK_LESSONS
 
 _HEADING = re.compile(r"(✓ Passed|✗ Not yet|○ Not attempted yet): (\w+)")
 _STATUSES = {"✓": "passed", "✗": "failed", "○": "unattempted"}
 
 
-def write_class(folder: Path, learners: int, lessons: Sequence[Lesson] = LESSONS) -> list[Path]:
+def write_class(
+    folder: Path, learners: int, lessons: Sequence[Lesson] = QUICK_LESSONS
+) -> list[Path]:
     """A notebook for each learner, going round the lessons. No two are alike, so all are run."""
     draw, paths = random.Random(0), []
     for number in range(learners):

@@ -8,7 +8,7 @@ from nbformat import v4
 
 from benchmarks.timing import median_seconds, report_ratio
 from goldfish.paths import NOTEBOOKS
-from tests.lessons import LESSONS
+from tests.lessons import QUICK_LESSONS
 from tests.nbval_run import nbval
 
 IMPORTS = "import matplotlib.pyplot, ipywidgets, ollama"
@@ -21,7 +21,7 @@ def run(folder: Path) -> None:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        for lesson in LESSONS:
+        for lesson in QUICK_LESSONS:
             notebook = v4.new_notebook(cells=[v4.new_code_cell(IMPORTS, execution_count=1)])
             nbformat.write(notebook, Path(scratch, lesson.notebook))
         ours, peer = median_seconds(

@@ -10,7 +10,7 @@ from checker.draw import Draw
 from checker.exercise import Exercise
 from checker.handed_in import inspect_answer, no_console
 from checker.result import Result
-from checker.verdict import Failure, Unattempted
+from checker.verdict import Failure, MarkedLater, Unattempted
 from goldfish.views.markup import View
 
 _STEPS_OF_A_TRY = 5_000  # a case's worth, for edited code: many edits make a loop endless
@@ -29,6 +29,8 @@ def judge(
         except Unattempted:
             advice = "Write your answer in the cell above, run it, then run this cell again."
             return Result(exercise.name, "unattempted", notes=[advice], hints=exercise.hints)
+        except MarkedLater as reason:
+            return Result(exercise.name, "later", notes=[str(reason)])
         except BaseException as raised:
             failure = raised if isinstance(raised, Failure) else Failure(raised)
             if isinstance(failure.error, KeyboardInterrupt) and not isinstance(failure.error, Stop):

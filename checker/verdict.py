@@ -12,6 +12,10 @@ class Unattempted(BaseException):
     """The answer is still the starter."""
 
 
+class MarkedLater(BaseException):
+    """The answer cannot be judged here, though a grader can. Its argument says why."""
+
+
 class Wrong(BaseException):
     """A diagnosis. It is no Exception, so a learner's `except Exception` cannot swallow it.
 

@@ -11,7 +11,7 @@ from goldfish.text import plural, shorten
 
 
 def notes_on(played: Transcript, tool: str | None) -> list[str]:
-    return [*_on_tools(played, tool), *_on_growth(played), *_on_failure(played)]
+    return [*_on_tools(played, tool), *_on_growth(played), *_on_cuts(played), *_on_failure(played)]
 
 
 def tools_offered(played: Transcript) -> list[str]:
@@ -55,6 +55,19 @@ def _on_growth(played: Transcript) -> Iterator[str]:
     went_on = any(turn.failed_at for turn in played.turns)
     if went_on and sum(turn.scene == "long" for turn in played.typed) < LONG_TURNS:
         yield "The longer chat was cut short, to keep to the limits of time and size."
+
+
+def _on_cuts(played: Transcript) -> Iterator[str]:
+    last = played.opening_of(played.turns[-1]) if played.turns else None
+    answers = [(turn, answer) for turn in played.turns if (answer := played.answer_to(turn))]
+    parted = [
+        t for t, answer in answers if last and last.holds(answer.mark) and not last.holds(t.mark)
+    ]
+    if len(parted) == 1:
+        yield (
+            "The list was cut inside a turn, so a reply was sent without its question. Lesson 09 "
+            "cuts at whole turns."
+        )
 
 
 def _only_grows(sizes: list[int]) -> bool:

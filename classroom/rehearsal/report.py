@@ -32,6 +32,9 @@ class Report:
     last_output: str = ""
     scenes: dict[Exchange, str] = field(default_factory=dict)
     asides: set[Exchange] = field(default_factory=set)
+    printed: set[Exchange] = field(default_factory=set)  # the program showed their replies
+    has_hung: bool = False
+    outlives_its_input: bool = False
 
     @property
     def errors(self) -> list[Fault]:
@@ -72,6 +75,8 @@ class Report:
             "version": FORMAT_VERSION,
             "summary": self.summary,
             "stopped": self.stopped,
+            "hung": self.has_hung,
+            "outlives_its_input": self.outlives_its_input,
             "faults": [_fault_as_json(each) for each in self.faults],
             "notes": self.notes,
             "last_output": self.last_output,
@@ -86,6 +91,8 @@ class Report:
             "extra": exchange in self.asides,
             "format": exchange.form,
             "streamed": exchange.is_streamed,
+            "tools": list(exchange.tools),
+            "printed": exchange in self.printed,
             "tokens": exchange.tokens,
             "resent_tokens": resent_tokens(exchange, self.exchanges[: exchange.number - 1]),
             "messages": exchange.messages,

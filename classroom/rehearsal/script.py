@@ -97,7 +97,8 @@ class Script:
             give_text(exchange, _words(mark, bool(turn and turn.has_long_reply)), mark)
 
     def _file(self, exchange: Exchange, turn: Turn | None) -> None:
-        if self.turns and turn is not self.turns[-1]:
+        is_a_retry = turn is not None and turn.scene == "failure"
+        if self.turns and turn is not self.turns[-1] and not is_a_retry:
             self.turns[-1].passed_over.append(exchange)
         if turn:
             later = self.turns[self.turns.index(turn) + 1 :]

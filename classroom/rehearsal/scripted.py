@@ -51,6 +51,11 @@ def rehearse(
     report = Report(played.exchanges, find_faults(played), notes_on(played, tool))
     report.notes += unspoken_note(stage.unspoken)
     report.scenes = played.scenes
+    report.printed = set(filter(played.was_printed, played.exchanges))
+    report.has_hung = stop is not None and stop.reason == "hung"
+    report.outlives_its_input = typist.outlives_its_input
+    if typist.outlives_its_input:
+        report.notes.append("When its input ended, the program went round its loop without end.")
     report.asides = {each for each in played.exchanges if played.is_aside(each)}
     report.stopped = _why_unfinished(played, stop, tool, timeout, bool(report.faults))
     has_failed = any(turn.failed_at for turn in played.turns)

@@ -50,6 +50,8 @@ class Stage:
         self.exchanges: list[Exchange] = []
         self.unspoken: list[str] = []  # paths that were asked for, and that it does not serve
         self.limit_passed = ""
+        self.is_over = False
+        self.late_requests = 0  # those that came once it was over, and are not judged
         self.last_active = time.monotonic()
         self.lock = threading.Lock()  # held while a request is answered
         self.secrets = secrets_of_the_user()
@@ -58,6 +60,9 @@ class Stage:
         self._held: dict[str, list[Any]] = {}  # Responses: the items behind each id
 
     def respond(self, path: str, content: bytes) -> Response:
+        if self.is_over:
+            self.late_requests += 1
+            return _error(400, "The rehearsal is over.", path == CHAT_PATH)
         self._bytes += len(content)
         if self._bytes > MOST_BYTES or len(self.exchanges) >= MOST_REQUESTS:
             return self.refuse(f"over {MOST_REQUESTS} requests or {MOST_BYTES >> 20} MB in all")

@@ -24,7 +24,10 @@ def system_faults(played: Transcript) -> Iterator[Fault]:
     if len(prompt.split()) < FEWEST_PROMPT_WORDS:
         return
     lacking = [request for request in requests if not _has_prompt(request, prompt)]
-    if len(lacking) > 1 and requests[-1] in lacking:
+    if len(lacking) < 2 or requests[-1] not in lacking:
+        return
+    was_for_the_first_turn = requests[1] in lacking and bool(requests[1].system_text)
+    if not was_for_the_first_turn:
         for request in lacking:
             came_back = request.system_text or "no system prompt"
             yield fault("system-lost", request, None, requests[0].system_text, came_back)

@@ -150,7 +150,8 @@ def _whole_turn_lost(
         return None  # it asked for facts in JSON, and may have found none in the rehearsal's reply
     if any(played.messages_of(older.mark, request) for older in finished[:-1]):
         return fault("turn-lost", request, None, previous.line, "nothing")
-    if turn.scene == "opening" and not any(request.holds(each.mark) for each in played.exchanges):
+    replies = [each.mark for older in finished for each in older.exchanges]
+    if turn.scene == "opening" and not any(map(request.holds, replies)):
         return fault("list-rebuilt", request, None, previous.line, "nothing")
     return None
 

@@ -25,7 +25,9 @@ IN_DOUBT = 1.1
 BEFORE_GIVING_UP = 3.0
 
 LEAST_TIME_TO_START = 30.0
-TIME_TO_LEAVE = 0.3
+TIME_TO_LEAVE, MOST_TIME_TO_LEAVE = 0.2, 2.0
+MOST_LATE_ROUNDS = 30
+LONGEST_PROMPT = 300  # bytes
 MOST_UNHEARD_LINES = 3  # a program may ask for a name, say, before it chats
 # The longer chat is cut short for a program that is slow, or whose list swells.
 LONG_CHAT_SECONDS = 40.0
@@ -53,6 +55,7 @@ class Typist:
         self._sends_on_blank_line = False
         self._typed_at = 0  # how long the output was then
         self.printed: dict[Turn, str] = {}
+        self.outlives_its_input = False  # it went round and round when its input had ended
 
     def play(self) -> None:
         """Play each scene in turn. Raises Stopped if the program does not stay to the end."""
@@ -62,10 +65,21 @@ class Typist:
             if scene != "long" or self._has_room_for_more(began):
                 self._take_turn(scene)
         self._wait_for_a_late_retry()
+        self._let_it_leave()
+
+    def _let_it_leave(self) -> None:
+        """End its input, and give it a moment to save and go."""
+        self._stage.is_over, printed = True, len(self._program.output)
         self._program.end_input()
-        deadline = time.monotonic() + TIME_TO_LEAVE
-        while time.monotonic() < deadline and not self._program.has_ended:
+        began = last_worked = time.monotonic()
+        while not (self._program.has_ended or self.outlives_its_input):
             time.sleep(0.01)
+            now = time.monotonic()
+            last_worked = now if self._program.is_working() else last_worked
+            if now - last_worked > TIME_TO_LEAVE or now - began > MOST_TIME_TO_LEAVE:
+                return
+            prompts = self._program.printed_since(printed).count(self._prompt or "\0")
+            self.outlives_its_input = max(prompts, self._stage.late_requests) > MOST_LATE_ROUNDS
 
     def play_all_at_once(self) -> None:
         """For a program that reads to the end of its input before it sends anything."""
@@ -131,7 +145,8 @@ class Typist:
 
     def _last_line(self) -> str:
         """The unfinished line at the end of the output, which is usually a prompt."""
-        line = self._program.output[-300:].decode("utf-8", "replace").rpartition("\n")[2]
+        start = max(self._typed_at, len(self._program.output) - LONGEST_PROMPT)
+        line = self._program.printed_since(start).rpartition("\n")[2]
         return _COLOURS_AND_COUNTERS.sub("", line).strip()
 
     def _wait(self, turn: Turn | None, timeout: float, quiet_for: float | None = None) -> None:
@@ -170,11 +185,27 @@ class Typist:
         """How long a quiet shows that the program wants a line, when no known prompt does."""
         if turn is None:
             return AFTER_STARTING
-        if turn.failed_at and not turn.answered:  # it may be waiting to try again, each time longer
-            pauses = [later - earlier for earlier, later in pairwise(turn.failed_at)]
-            has_given_up = self._program.last_printed > turn.failed_at[-1] and not self._prompt
-            return (AFTER_AN_ERROR if has_given_up else IN_DOUBT) + 2.5 * max(pauses, default=0)
+        if failing := self._failing_turn():
+            return self._patience_with_retries(failing)
         printed = letters_of(self._program.printed_since(self._typed_at))
         is_shown = any(each.mark in printed for each in turn.answered + turn.passed_over)
         lacks_its_prompt = bool(self._prompt) and not self._last_line()
         return AFTER_A_REPLY if is_shown and not lacks_its_prompt else IN_DOUBT
+
+    def _failing_turn(self) -> Turn | None:
+        """The failed turn, for as long as the newest request is one of its tries."""
+        if not self._stage.exchanges or self._stage.exchanges[-1].reply:
+            return None
+        return next((turn for turn in reversed(self._script.turns) if turn.failed_at), None)
+
+    def _patience_with_retries(self, failing: Turn) -> float:
+        """A program may be waiting to try again, and each wait may be longer than the last."""
+        pauses = [later - earlier for earlier, later in pairwise(failing.failed_at)]
+        has_spoken = self._program.last_printed > failing.failed_at[-1]
+        if self._prompt and not self._last_line():
+            least = BEFORE_GIVING_UP  # its prompt has not come back
+        elif has_spoken and not self._prompt and failing is self._script.turns[-1]:
+            least = AFTER_AN_ERROR
+        else:
+            least = IN_DOUBT
+        return least + 2.5 * max(pauses, default=0)

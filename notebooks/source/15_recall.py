@@ -463,6 +463,5 @@ def judge(answer, draw):
 # **Takeaway:** keep everything, and choose what to send. Quote old text in order and as data, and
 # leave the start of the list alone for as long as you can.
 #
-# That is the end of the course. A model remembers nothing: its memory is a list that you keep. When
-# a chat of your own misbehaves, print the list that was sent, or pass it to `lint`
+# When a chat of your own misbehaves, print the list that was sent, or pass it to `lint`
 # (`from goldfish import lint`), which looks for mistakes in a list.

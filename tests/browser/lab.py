@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import nbformat
 from playwright.sync_api import expect, sync_playwright
 
-from tests.lessons import LESSONS, assemble
+from tests.lessons import BY_NUMBER, LESSONS, assemble
 from tests.running_lab import running_lab
 
 PATIENCE_MS = 90_000  # spent only when something is wrong, or the machine is very busy
@@ -56,7 +56,7 @@ def open_lab(browser, folder):
 
 
 def notebook_name(number):
-    return LESSONS[int(number)].notebook
+    return BY_NUMBER[int(number)].notebook
 
 
 class Lab:

@@ -17,7 +17,7 @@ from checker.cells import cell_source
 from checker.exercises import all_exercises
 from tests.answers import wrong_edits
 from tests.browser.lab import WINDOW, chromium, notebook_name, open_lab
-from tests.lessons import LESSONS, assemble, notebook_path
+from tests.lessons import BY_NUMBER, LESSONS, assemble, notebook_path
 
 _TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 SUBJECTS = ["readme", *(lesson.number for lesson in LESSONS), "mistakes"]
@@ -45,7 +45,7 @@ def notebook_for(subject):
         return "mistakes.ipynb", mistakes_notebook()
     if subject == "readme":
         return notebook_name("02"), assemble(LESSONS[2], solved=False)
-    return f"{subject}_solved.ipynb", assemble(LESSONS[int(subject)], solved=True)
+    return f"{subject}_solved.ipynb", assemble(BY_NUMBER[int(subject)], solved=True)
 
 
 def set_theme(page, theme):

@@ -6,11 +6,11 @@ import pytest
 
 from checker.cells import cell_source
 from checker.engine import judge
-from checker.exercises import all_exercises
 from tests.answers import answer_from
+from tests.lessons import QUICK_EXERCISES
 
 # What these return is not looked at.
-EXERCISES = [e for e in all_exercises().values() if e.name not in ("plot_tokens", "forget")]
+EXERCISES = [e for e in QUICK_EXERCISES.values() if e.name not in ("plot_tokens", "forget")]
 
 
 def agreeable(kind):

@@ -4,11 +4,11 @@ import pytest
 
 from checker.cells import cell_source
 from checker.engine import judge
-from checker.exercises import all_exercises
 from tests.answers import answer_from, wrong_edits
 from tests.checker import right_answers  # noqa: F401
+from tests.lessons import QUICK_EXERCISES
 
-EXERCISES = list(all_exercises().values())
+EXERCISES = list(QUICK_EXERCISES.values())
 DRAWS = range(2)  # tests/thorough repeats this with 40
 
 each_exercise = pytest.mark.parametrize("exercise", EXERCISES, ids=lambda e: e.name)

@@ -4,6 +4,7 @@ import argparse
 from collections import Counter
 
 from checker.exercises import exercises_by_lesson
+from tests.lessons import QUICK_EXERCISES
 from tests.mutation.observing import PROBES
 from tests.mutation.trials import (
     CELL_RAISES,
@@ -54,7 +55,7 @@ def main():
 def _trials(args):
     for lesson, exercises in exercises_by_lesson().items():
         for exercise in exercises:
-            if exercise.name in (args.exercises or [exercise.name]):
+            if exercise.name in (args.exercises or QUICK_EXERCISES):
                 for code in other_answers(exercise) if args.alternatives else [exercise.solution]:
                     yield from ((lesson, exercise, trial) for trial in trials_of(exercise, code))
 

@@ -8,7 +8,7 @@ import pytest
 from goldfish.recorded import compatible
 from goldfish.reply import STAND_IN_MARK, Reply
 from goldfish.shape import ToolCall
-from tests.lessons import LESSONS, assemble
+from tests.lessons import BY_NUMBER, assemble
 from tests.stub_server import StubServer
 
 LIVE_MODEL = "ollama:tiny"
@@ -20,7 +20,7 @@ def lessons(*numbers):
 
 def code(number, *, solved):
     """Each code cell's source, by its id."""
-    cells = assemble(LESSONS[number], solved=solved).cells
+    cells = assemble(BY_NUMBER[number], solved=solved).cells
     return {cell.id: cell.source for cell in cells if cell.cell_type == "code"}
 
 

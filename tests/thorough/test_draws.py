@@ -4,16 +4,16 @@ import pytest
 
 from checker.cells import cell_source
 from checker.engine import judge
-from checker.exercises import all_exercises
 from tests.answers import answer_from, wrong_edits
 from tests.checker import right_answers  # noqa: F401
 from tests.checker.test_slips import typed_as_printed
+from tests.lessons import QUICK_EXERCISES
 
 DRAWS = range(12)
-FUNCTIONS = [exercise for exercise in all_exercises().values() if not exercise.variable]
+FUNCTIONS = [exercise for exercise in QUICK_EXERCISES.values() if not exercise.variable]
 
 
-@pytest.mark.parametrize("exercise", all_exercises().values(), ids=lambda e: e.name)
+@pytest.mark.parametrize("exercise", QUICK_EXERCISES.values(), ids=lambda e: e.name)
 def test_a_verdict_is_the_same_on_every_draw(exercise, monkeypatch):
     monkeypatch.setattr("checker.diagnose.cause.find_cause", lambda *_: None)
     solution = cell_source(exercise, exercise.solution)

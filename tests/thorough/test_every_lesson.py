@@ -3,14 +3,14 @@
 # ruff: noqa: F401, F811 (fixtures are imported)
 import re
 
-from tests.lessons import LESSONS
+from tests.lessons import BY_NUMBER
 from tests.notebooks.conftest import run_cells
 from tests.notebooks.test_off_the_rails import code, lessons, live_server, opted_in
 
 ODD_VALUES = ["0", "'text'", "[]", "[1]", "{}", "{'role': 'user'}", "[{'role': 'user'}]"]
 
 
-@lessons(*range(len(LESSONS)))
+@lessons(*BY_NUMBER)
 def test_an_untouched_lesson_raises_nothing_on_a_live_model(number, live_server, run_cells):
     run = run_cells(map(opted_in, code(number, solved=False).values()))
     assert run.errors == []

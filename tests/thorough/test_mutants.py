@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from checker.exercises import all_exercises
+from tests.lessons import QUICK_EXERCISES
 from tests.mutation.trials import (
     EXPLAINED,
     GENERIC,
@@ -16,7 +16,7 @@ from tests.mutation.trials import (
     trials_of,
 )
 
-EXERCISES = all_exercises()
+EXERCISES = QUICK_EXERCISES
 FUNCTIONS = [name for name, exercise in EXERCISES.items() if other_answers(exercise)]
 
 

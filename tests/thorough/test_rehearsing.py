@@ -35,7 +35,7 @@ def test_each_program_gets_the_verdict_of_its_label(file, tmp_path):
         return program.name, (status, [fault["code"] for fault in report["faults"]])
 
     programs = [program for program in PROGRAMS.values() if program.file == file]
-    with ThreadPoolExecutor(3) as pool:  # much of a rehearsal is waiting
+    with ThreadPoolExecutor(4) as pool:  # much of a rehearsal is waiting
         found = dict(pool.map(verdict, programs))
     assert found == {p.name: (0, []) if p.fault == SOUND else (1, [p.fault]) for p in programs}
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from classroom.rehearsal.exchange import Exchange
 from classroom.rehearsal.faults import Fault
-from classroom.rehearsal.report import Report, fault_heading, fault_lines
+from classroom.rehearsal.report import Report, fault_heading, fault_lines, resent_tokens
 from goldfish import GoldfishError
 from goldfish.files import write_atomically
 from goldfish.views.markup import Tone, escape, lines, panel
@@ -75,7 +75,8 @@ def _chart(report: Report) -> str:
 
     chat = [each for each in report.exchanges if each.reply and each not in report.asides]
     usages = [each.reply.usage for each in chat if each.reply]
-    figure = token_chart(usages, [len(each.messages) for each in chat])
+    resent = [resent_tokens(each, report.exchanges[: each.number - 1]) for each in chat]
+    figure = token_chart(usages, [len(each.messages) for each in chat], resent)
     figure.axes[-1].set_xlabel("answered call")
     figure.axes[0].set_xlabel("")
     sizes = ", ".join(f"{usage.input_tokens:,}" for usage in usages)

@@ -212,16 +212,22 @@ def split_resent(usages: Iterable[Usage]) -> tuple[list[int], list[int]]:
     return resent, new
 
 
-def token_chart(usages: Iterable[Usage], lengths: Sequence[int] | None = None) -> Figure:
+def token_chart(
+    usages: Iterable[Usage],
+    lengths: Sequence[int] | None = None,
+    resent: Sequence[int] | None = None,
+) -> Figure:
     """Input tokens a turn, split into resent and new; with `lengths`, above `len(messages)`.
 
     If the model thought, each bar is instead the whole call: its input, thinking and answer.
+    Each turn is taken to resend the one before, unless `resent` gives those tokens.
     """
     usages = list(usages)
+    split = split_resent(usages)
+    if resent is not None:
+        split = list(resent), [u.input_tokens - old for u, old in zip(usages, resent, strict=True)]
     thought = any(usage.thinking_tokens for usage in usages)
-    layers = (
-        _whole_calls(usages) if thought else zip((RESENT, NEW), split_resent(usages), strict=True)
-    )
+    layers = _whole_calls(usages) if thought else zip((RESENT, NEW), split, strict=True)
     turns, tops = range(1, len(usages) + 1), [0] * len(usages)
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=None if lengths is None else (WIDTH, 5.2), layout="constrained")

@@ -128,3 +128,8 @@ def test_token_chart_draws_thinking_apart_from_the_answer():
         "thinking (estimated)": [(39, 440), (80, 0)],
         "answer": [(479, 16), (80, 12)],
     }
+
+
+def test_a_list_made_afresh_is_not_drawn_as_resent():
+    figure = token_chart([Usage(30, 10), Usage(30, 10)], resent=[0, 5])
+    assert [bar.get_height() for bar in figure.axes[0].patches] == [0, 5, 30, 25]

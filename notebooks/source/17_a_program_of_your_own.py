@@ -53,7 +53,7 @@ FUNCTION = {"name": "get_weather", "description": ABOUT, "parameters": PARAMETER
 TOOLS = [{"type": "function", "function": FUNCTION}]
 
 def get_weather(city):
-    return WEATHER.get(city, f"No report for {city}.")
+    return city + ": " + WEATHER.get(city, "no report")
 
 def run_tool(call):
     """Run one tool call, which is a dict, and return the message that holds its result."""

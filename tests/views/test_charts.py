@@ -131,5 +131,5 @@ def test_token_chart_draws_thinking_apart_from_the_answer():
 
 
 def test_a_list_made_afresh_is_not_drawn_as_resent():
-    figure = token_chart([Usage(30, 10), Usage(30, 10)], resent=[0, 5])
+    figure = charts.token_chart([Usage(30, 10), Usage(30, 10)], resent=[0, 5])
     assert [bar.get_height() for bar in figure.axes[0].patches] == [0, 5, 30, 25]

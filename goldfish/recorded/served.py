@@ -17,7 +17,7 @@ def whole_body(path: str, reply: Reply, name: str, model: str) -> Json:
     """Make the unstreamed body. Its ids end in `name`, so that no two replies share one."""
     if path == CHAT_PATH:
         return _ollama_body(reply, model)
-    body = as_response(path, reply) | {"model": model}
+    body: Json = as_response(path, reply) | {"model": model}
     if path == COMPLETIONS:
         return body | {"id": f"chatcmpl-{name}", "created": 0}
     if path == MESSAGES:
@@ -126,14 +126,13 @@ def _message_events(body: Json) -> Iterator[Json]:
 
 
 def _response_events(body: Json) -> Iterator[Json]:
-    begun = body | {"status": "in_progress", "output": [], "usage": None}
+    begun: Json = body | {"status": "in_progress", "output": [], "usage": None}
     yield {"type": "response.created", "response": begun}
     yield {"type": "response.in_progress", "response": begun}
     for index, item in enumerate(body["output"]):
         is_call = item["type"] == "function_call"
-        empty = (
-            item | {"status": "in_progress"} | ({"arguments": ""} if is_call else {"content": []})
-        )
+        unwritten: Json = {"arguments": ""} if is_call else {"content": []}
+        empty = item | unwritten | {"status": "in_progress"}
         yield {"type": "response.output_item.added", "output_index": index, "item": empty}
         for event in _call_events(item) if is_call else _text_events(item):
             yield event | {"output_index": index, "item_id": item["id"]}

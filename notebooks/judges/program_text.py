@@ -36,7 +36,7 @@ def _with_source(program: str, name: str, source: list[str]) -> str:
     lines, statements = program.split("\n"), ast.parse(program).body
     for old in statements:
         if isinstance(old, ast.FunctionDef) and old.name == name:
-            start = min(node.lineno for node in [old, *old.decorator_list])
+            start = old.decorator_list[0].lineno if old.decorator_list else old.lineno
             lines[start - 1 : old.end_lineno] = source
             return "\n".join(lines)
     place = statements[-1].lineno - 1 if statements else 0

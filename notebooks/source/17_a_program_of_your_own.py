@@ -499,7 +499,10 @@ else:
 # %% [markdown]
 # If you have no live model yet, start the course with `./run lab --live`, and run this lesson
 # again: the cell then prints a command. Choose **File → New → Terminal**, and paste it there. Ask
-# for the weather in Oslo and Cairo, and then ask which of them is warmer.
+# for the weather in Oslo and Cairo, and then ask which of those two cities is warmer.
+#
+# A small model that is offered a tool may call it for anything. Told only "My name is Priya.",
+# SmolLM2 looked up the weather in Pune. That is a fault of the model, and not of your list.
 #
 # ## Rehearse any program
 #

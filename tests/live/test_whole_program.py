@@ -19,10 +19,10 @@ def test_it_uses_its_tool_twice_and_remembers(live_ollama, tmp_path, monkeypatch
     exec(cell_with("my_chat_"), names)
     command = capsys.readouterr().out.splitlines()[-1]
 
-    typed = "My name is Priya.\nWhat is the weather in Oslo and Cairo?\nWhat is my name?\n"
+    typed = "What is the weather in Oslo and Cairo?\nWhich of those two cities is warmer?\n"
     run = subprocess.run(command, shell=True, input=typed, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
     print(run.stdout)
-    _, _, weather, name, _ = run.stdout.split("You: ")
+    _, weather, warmer, _ = run.stdout.split("You: ")
     assert "snow" in weather and "sunny" in weather, run.stdout
-    assert "Priya" in name, run.stdout
+    assert "Cairo" in warmer, run.stdout  # which the second question does not name

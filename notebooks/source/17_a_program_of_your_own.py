@@ -501,8 +501,9 @@ else:
 # again: the cell then prints a command. Choose **File → New → Terminal**, and paste it there. Ask
 # for the weather in Oslo and Cairo, and then ask which of those two cities is warmer.
 #
-# A small model that is offered a tool may call it for anything. Told only "My name is Priya.",
-# SmolLM2 looked up the weather in Pune. That is a fault of the model, and not of your list.
+# Expect slips from a small model. SmolLM2 remembered both temperatures, and still called Oslo the
+# warmer. Told only "My name is Priya.", it looked up the weather in Pune. The list was right both
+# times, which is why the checks look at the list and not at the replies.
 #
 # ## Rehearse any program
 #

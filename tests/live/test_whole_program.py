@@ -22,7 +22,6 @@ def test_it_uses_its_tool_twice_and_remembers(live_ollama, tmp_path, monkeypatch
     typed = "What is the weather in Oslo and Cairo?\nWhich of those two cities is warmer?\n"
     run = subprocess.run(command, shell=True, input=typed, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (0, "")
-    print(run.stdout)
     _, weather, warmer, _ = run.stdout.split("You: ")
-    assert "snow" in weather and "sunny" in weather, run.stdout
-    assert "Cairo" in warmer, run.stdout  # which the second question does not name
+    assert "snow" in weather and "31" in weather, run.stdout
+    assert "Cairo" in warmer and "31" in warmer, run.stdout  # the second question has neither

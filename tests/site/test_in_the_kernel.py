@@ -147,3 +147,8 @@ from goldfish import lint
 Path("list.json").write_text('[{"role": "élève", "content": "Hi"}]', "cp1252")
 print("Read as", "élève" in lint(Path("list.json")).findings[0].message)"""
     expect(run(code)).to_contain_text("Read as True")
+
+
+def test_a_whole_program_is_marked_later(run):
+    start = 'from checker.judges.program_text import with_functions\nSTART = "main()"'
+    expect(run(f"{start}\n{solved('chat_remembers')}")).to_contain_text("◇ Marked later")

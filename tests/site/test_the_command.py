@@ -6,14 +6,16 @@ import pytest
 
 from classroom.site.runtime import FOLDER, write_runtime
 from goldfish import GoldfishError, paths
-from tests.lessons import LESSONS
+from tests.lessons import BY_NUMBER
 from tests.site.conftest import write_site
 from tests.site.page import web_host
 
 
 def test_it_has_the_chosen_lessons_as_they_are_and_none_solved(site):
     notebooks = sorted((site / "files").rglob("*.ipynb"))
-    assert [path.name for path in notebooks] == [LESSONS[n].notebook for n in (0, 1, 2, 3, 4, 12)]
+    assert [path.name for path in notebooks] == [
+        BY_NUMBER[n].notebook for n in (0, 1, 2, 3, 4, 12, 17)
+    ]
     for path in notebooks[:4]:  # the others link to different neighbours
         assert json.loads(path.read_bytes()) == json.loads(
             (paths.NOTEBOOKS / path.name).read_bytes()

@@ -78,7 +78,10 @@ class Check:
         if run.error and not (result and (defined is run or is_elsewhere)):
             from checker.diagnose.failed_cell import failed_cell
 
-            return failed_cell(exercise.name, run)
+            wrong = failed_cell(run)
+            return Result(
+                exercise.name, "failed", wrong.code, did=wrong.did, expected=wrong.expected
+            )
         if defined and defined is not run and run.cell_id == defined.cell_id == exercise.cell_id:
             did = f"Your answer's cell ran, but it no longer defines `{exercise.name}`."
             expected = f"A line that starts `def {exercise.name}(`, spelt just so."

@@ -4,9 +4,8 @@ from traceback import walk_tb
 
 from checker.deadline import is_learners
 from checker.diagnose.crashes import cause_of_crash, described
-from checker.result import Result
 from checker.runs import Run, shell
-from checker.verdict import as_code
+from checker.verdict import Wrong, as_code
 
 _THEN = "Then run that cell, and this one again."
 _UNSEEN = {  # for errors whose own words leave a beginner guessing
@@ -37,7 +36,7 @@ def where_it_failed(run: Run) -> str:
     return f"{problem}, at line {number}: {as_code(lines[number - 1].strip(), 200)}"
 
 
-def failed_cell(exercise: str, run: Run) -> Result:
+def failed_cell(run: Run) -> Wrong:
     """Whatever the notebook holds now is old or half made, so nothing is said of it."""
     assert run.error
     if isinstance(run.error, KeyboardInterrupt):
@@ -45,7 +44,7 @@ def failed_cell(exercise: str, run: Run) -> Result:
     else:
         did = f"Your answer's cell did not run to its end. It gave {where_it_failed(run)}."
         advice = _advice(run.error) or "Mend that error."
-    return Result(exercise, "failed", "cell-failed", did=did, expected=f"{advice} {_THEN}")
+    return Wrong("cell-failed", did, f"{advice} {_THEN}")
 
 
 def _advice(error: BaseException) -> str:

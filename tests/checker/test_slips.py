@@ -290,7 +290,7 @@ def test_a_fix_has_the_brackets_that_it_needs_and_counts_its_changes():
             "can_see",
             "def can_see(messages, word):\n"
             "    return any(word in value for m in messages for value in m.values())",
-            "Line 2",
+            "ine 2, `return any(",
         ),
         (
             "rename",

@@ -16,8 +16,8 @@ from pathlib import Path
 from benchmarks.timing import median_seconds, report_time
 from classroom.cli import main as goldfish
 from goldfish import to_provider
+from goldfish.messages.shape import Messages
 from goldfish.providers import PROVIDERS
-from goldfish.shape import Messages
 
 SECONDS_A_MESSAGE = 3 / 100_000
 LINT = "import sys; from classroom.cli import main; sys.exit(main(['lint', sys.argv[1]]))"

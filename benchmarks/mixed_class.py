@@ -15,7 +15,7 @@ from checker.cells import cell_source
 from checker.course import Lesson
 from checker.exercise import Exercise
 from checker.exercises import exercises_by_lesson
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.answers import wrong_edits
 from tests.lessons import QUICK_LESSONS
 

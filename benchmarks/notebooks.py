@@ -7,7 +7,7 @@ import nbformat
 from nbformat import v4
 
 from benchmarks.timing import median_seconds, report_ratio
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.lessons import QUICK_LESSONS
 from tests.nbval_run import nbval
 

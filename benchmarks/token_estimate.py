@@ -13,9 +13,9 @@ import sys
 from unittest import mock
 
 from goldfish import connect, count_tokens
+from goldfish.client.log import ALL_CALLS
 from goldfish.comparison import METHODS, measure
-from goldfish.log import ALL_CALLS
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.lessons import LESSONS
 
 PROSE = [

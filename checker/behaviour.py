@@ -15,8 +15,8 @@ from checker.draw import Draw
 from checker.scripted import Step, scripted
 from checker.verdict import Wrong, as_code, text_of
 from goldfish import Reply
-from goldfish.log import Call
-from goldfish.shape import ToolCall, snapshot
+from goldfish.client.log import Call
+from goldfish.messages.shape import ToolCall, snapshot
 
 # Past these, comparing and drawing a value would take too long.
 MOST_PARTS = 50_000

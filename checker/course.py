@@ -5,8 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from goldfish import paths
 from goldfish.errors import SetupError, UnreadableFile
+from goldfish.support import paths
 
 COURSE_FILE = "goldfish.json"  # beside the notebooks. Without one, they are the installed course's
 FORMAT_VERSION = 2

@@ -8,7 +8,7 @@ import random
 import string
 from itertools import count
 
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 
 NAME_FAMILIES = (
     ("Ana", "Anan", "Anand"),

@@ -7,12 +7,12 @@ from typing import Any
 from checker.behaviour import expect_comparable, plain
 from checker.diagnose.differences import essence, mistake_in
 from checker.verdict import Wrong, brief, first_sentence
-from goldfish.client import LLM
-from goldfish.log import Call
-from goldfish.reply import Reply
+from goldfish.client.llm import LLM
+from goldfish.client.log import Call
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Message, Messages
 from goldfish.rules import Finding, find_problems
-from goldfish.shape import Message, Messages
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 _SHAPE = 'Dicts that each have a `"role"`, and a text as `"content"`.'
 _SHAPE_OF_A_ROUND = (

@@ -4,7 +4,7 @@ They are lesson content, and so are kept with the lessons. Under this name they 
 any folder, so a lesson that is copied into another course still finds them.
 """
 
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 
 FOLDER = NOTEBOOKS / "judges"
 

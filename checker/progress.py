@@ -13,7 +13,7 @@ from pathlib import Path
 from checker.course import current_course
 from checker.exercises import exercises_by_lesson
 from checker.result import Result, Status
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
 
 FORMAT_VERSION = 1
 FOLDER = Path(".goldfish", "progress")

@@ -10,7 +10,7 @@ from symtable import symtable
 from typing import Any
 
 from checker.exercise import Exercise
-from goldfish.log import ALL_CALLS, Call
+from goldfish.client.log import ALL_CALLS, Call
 
 
 @dataclass(eq=False)

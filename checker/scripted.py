@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from checker.draw import Draw
 from checker.verdict import Wrong
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
+from goldfish.messages.reply import Reply, Usage
+from goldfish.messages.tokens import count_tokens
 from goldfish.providers.base import Request
-from goldfish.reply import Reply, Usage
-from goldfish.tokens import count_tokens
 
 Step = str | Reply | BaseException
 Script = Iterable[Step] | Callable[[Request], Step]

@@ -12,7 +12,7 @@ from checker import runs
 from checker.course import current_course
 from checker.exercises import all_exercises, exercises_by_lesson
 from goldfish.errors import GoldfishError
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 _unmet: set[str] = set()
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 from goldfish.views.markup import View
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from checker.course import Course, Lesson, course_in, installed_course
 from classroom.authoring.source import SOLUTIONS, SOURCE, expect_the_whole_course, read_course
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
+from goldfish.support import paths
 
 
 def add_lesson_flags(parser: argparse.ArgumentParser) -> None:

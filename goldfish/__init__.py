@@ -1,15 +1,15 @@
 """A model remembers nothing between calls. This is the library that the lessons use to show it."""
 
-from goldfish.client import LLM
-from goldfish.connection import connect, ollama_settings
+from goldfish.client.llm import LLM
+from goldfish.connecting.connection import connect, ollama_settings
 from goldfish.errors import GoldfishError
+from goldfish.files.storage import load, save
 from goldfish.history import clear_results, count_tokens, summarise, trim
 from goldfish.linting import from_provider
+from goldfish.messages.reply import Reply, Usage
+from goldfish.messages.shape import ToolCall
 from goldfish.providers import to_provider
 from goldfish.recalling import recall
-from goldfish.reply import Reply, Usage
-from goldfish.shape import ToolCall
-from goldfish.storage import load, save
 from goldfish.views.notebook import waiting as _waiting
 from goldfish.views.report import lint
 

@@ -3,7 +3,7 @@
 import linecache
 from traceback import walk_tb
 
-from goldfish.text import harmless, shorten
+from goldfish.support.text import harmless, shorten
 
 
 class GoldfishError(Exception):

@@ -11,14 +11,14 @@ import json
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from goldfish import tokens
 from goldfish.errors import BudgetTooSmall, GoldfishError, InvalidMessages, ProviderError
-from goldfish.refusal import refuse_errors
-from goldfish.shape import Message, Messages, turn_starts
-from goldfish.unconverted import refuse_unconverted
+from goldfish.messages import tokens
+from goldfish.messages.shape import Message, Messages, turn_starts
+from goldfish.rules.refusal import refuse_errors
+from goldfish.rules.unconverted import refuse_unconverted
 
 if TYPE_CHECKING:
-    from goldfish.client import LLM
+    from goldfish.client.llm import LLM
 
 CLEARED = "[cleared]"
 SUMMARY_MARK = "[Summary of the earlier conversation]"

@@ -1,9 +1,9 @@
 """Short conversations for the lessons to edit. Both sides were written as examples."""
 
 from goldfish.errors import GoldfishError
-from goldfish.paths import DATA
-from goldfish.shape import Messages
-from goldfish.storage import load
+from goldfish.files.storage import load
+from goldfish.messages.shape import Messages
+from goldfish.support.paths import DATA
 
 _FOLDER = DATA / "samples"
 

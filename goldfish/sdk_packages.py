@@ -7,8 +7,8 @@ import anthropic
 import httpx
 import httpx2
 
-from goldfish.client import LLM
-from goldfish.connection import ollama_settings
+from goldfish.client.llm import LLM
+from goldfish.connecting.connection import ollama_settings
 from goldfish.errors import GoldfishError, ProviderError, SetupError
 from goldfish.providers.ollama import server
 from goldfish.recorded.compatible import COMPLETIONS, RESPONSES

@@ -12,7 +12,7 @@ import ollama
 
 from checker.exercises import all_exercises
 from goldfish import LLM, ollama_settings
-from goldfish.log import ALL_CALLS
+from goldfish.client.log import ALL_CALLS
 from goldfish.providers.ollama.adapter import OllamaAdapter, OllamaOptions
 
 WRONG_ANSWERS = ("released_mistakes.json", "wrong_answers.json")

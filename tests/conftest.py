@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from goldfish.log import ALL_CALLS
+from goldfish.client.log import ALL_CALLS
 
 settings.register_profile(
     "seeded",

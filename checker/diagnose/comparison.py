@@ -17,9 +17,9 @@ from checker.expect import (
     expect_well_formed,
 )
 from checker.verdict import Wrong, as_code, brief, text_of
+from goldfish.messages.shape import Messages
 from goldfish.rules import find_problems
-from goldfish.shape import Messages
-from goldfish.text import plural, shorten
+from goldfish.support.text import plural, shorten
 
 _EXCERPT = 60  # characters of a long text that are shown, around its first difference
 

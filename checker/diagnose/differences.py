@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from checker.diagnose.first_difference import way_to_first_difference
 from checker.verdict import Wrong, brief
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 
 
 class Essence(NamedTuple):

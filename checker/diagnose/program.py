@@ -12,7 +12,7 @@ from checker.diagnose.source import Function
 from checker.draw import Draw
 from checker.scripted import scripted
 from goldfish import LLM
-from goldfish.shape import snapshot
+from goldfish.messages.shape import snapshot
 
 # Finding a cause runs the code many times over, edited. Code that might reach a real model,
 # another program or the learner's files is run only as they wrote it.

@@ -9,8 +9,8 @@ from checker.exercises import exercises_by_lesson
 from classroom.authoring.assemble import NAVIGATION, navigation
 from classroom.authoring.declarations import for_learners
 from classroom.authoring.source import SOLUTIONS, data_files
-from goldfish import paths
-from goldfish.reading import decode
+from goldfish.files.reading import decode
+from goldfish.support import paths
 
 
 def handout(course: Course, lessons: Sequence[Lesson]) -> dict[str, bytes]:

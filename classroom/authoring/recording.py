@@ -11,7 +11,7 @@ from classroom.authoring.assemble import assemble
 from classroom.authoring.execute import execute
 from classroom.authoring.solving import beside_the_solutions
 from classroom.authoring.source import PRIVATE_RECORDINGS
-from goldfish.files import write_files
+from goldfish.files.writing import write_files
 from goldfish.recorded.file import COURSE_RECORDINGS, read_recordings, write_recordings
 
 

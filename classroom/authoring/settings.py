@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from goldfish.errors import UnreadableFile
-from goldfish.reading import decode, read_bytes
+from goldfish.files.reading import decode, read_bytes
 
 SETTINGS_FILE = "course.toml"
 FORMAT_VERSION = 1

@@ -22,11 +22,12 @@ from classroom.authoring.source import (
     read_cells,
     source_path,
 )
-from goldfish import GoldfishError, paths
-from goldfish.files import write_files
+from goldfish import GoldfishError
+from goldfish.files.writing import write_files
 from goldfish.recorded.file import COURSE_RECORDINGS
 from goldfish.recorded.transport import UNRECORDED_VARIABLE
-from goldfish.text import shorten
+from goldfish.support import paths
+from goldfish.support.text import shorten
 
 _CELL_SECONDS = 300
 _IN_THE_ANSWER = (

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from checker.course import Course, Lesson
 from classroom.authoring.settings import settings_of
 from goldfish.errors import GoldfishError, UnreadableFile
-from goldfish.paths import DATA
-from goldfish.reading import decode, read_bytes
-from goldfish.text import shorten
+from goldfish.files.reading import decode, read_bytes
+from goldfish.support.paths import DATA
+from goldfish.support.text import shorten
 
 SOURCE, SOLUTIONS, FILES = "source", "solutions", "files"
 PRIVATE_RECORDINGS = Path(SOURCE, "private-recordings.jsonl")  # of what private solutions send

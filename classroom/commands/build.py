@@ -22,9 +22,10 @@ from classroom.authoring.source import (
     source_path,
 )
 from classroom.lesson_choice import add_lesson_flags, choose_lessons, folder_of_sources
-from goldfish import GoldfishError, paths
-from goldfish.files import write_files
-from goldfish.text import plural
+from goldfish import GoldfishError
+from goldfish.files.writing import write_files
+from goldfish.support import paths
+from goldfish.support.text import plural
 
 # Pixels differ between versions of matplotlib. A chart's numbers are in its alt text.
 _PIXELS = re.compile(rb"iVBORw0KGgo[A-Za-z0-9+/=]*")

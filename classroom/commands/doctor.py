@@ -23,7 +23,7 @@ from goldfish.providers.ollama.models import (
 )
 from goldfish.providers.ollama.server import choose_model, server_url
 from goldfish.recorded.file import read_recordings, recordings_path
-from goldfish.text import harmless
+from goldfish.support.text import harmless
 
 TRIAL_SECONDS = 120.0
 

@@ -16,9 +16,10 @@ from classroom.grading.roster import Roster, read_roster
 from classroom.grading.syllabus import Syllabus, figure, numbers, syllabus_for
 from classroom.grading.upload import Gradebook
 from classroom.lesson_choice import add_lesson_flags, built_course
-from goldfish import GoldfishError, paths
-from goldfish.files import write_atomically
-from goldfish.text import harmless
+from goldfish import GoldfishError
+from goldfish.files.writing import write_atomically
+from goldfish.support import paths
+from goldfish.support.text import harmless
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

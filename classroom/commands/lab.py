@@ -13,11 +13,11 @@ from classroom.setup.model_install import install
 from classroom.setup.model_store import has_models_on_disk
 from classroom.setup.ollama_process import NEVER_PRUNE, needs_starting, server_at
 from goldfish.errors import SetupError
-from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.address import is_loopback, server_url
+from goldfish.providers.ollama.going_live import NEWS_VARIABLE, announce
 from goldfish.providers.ollama.models import choose_model, find_model, memory_warning, require_model
-from goldfish.recorded.going_live import NEWS_VARIABLE, announce
+from goldfish.support.paths import command
 
 CURED_BY_INSTALLING = ("no-model", "no-tools", "model-missing")
 ON_RECORDINGS = "The lessons will use recorded replies of a real model"

@@ -13,7 +13,7 @@ from goldfish.linting.conversations import conversations_in
 from goldfish.linting.judge import judge
 from goldfish.linting.report import Report, footing, heading
 from goldfish.rules.finding import FORMATS
-from goldfish.text import harmless
+from goldfish.support.text import harmless
 
 STANDARD_INPUT = "-"
 EXIT_ERRORS, EXIT_UNREADABLE = 1, 2

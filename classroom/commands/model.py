@@ -5,9 +5,9 @@ import argparse
 from classroom.setup.model_install import install
 from classroom.setup.ollama_process import some_server
 from goldfish.errors import SetupError
-from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.models import choose_model, find_model, require_suitable
+from goldfish.support.paths import command
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,9 @@ from classroom.authoring.source import (
     source_path,
 )
 from classroom.lesson_choice import choose_lessons
-from goldfish import GoldfishError, paths
-from goldfish.files import write_files
+from goldfish import GoldfishError
+from goldfish.files.writing import write_files
+from goldfish.support import paths
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,8 @@ from pathlib import Path
 from checker import progress
 from checker.course_map import course_map
 from classroom.setup import workspace
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
+from goldfish.support import paths
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

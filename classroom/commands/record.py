@@ -20,7 +20,7 @@ from classroom.authoring.source import (
 )
 from classroom.lesson_choice import add_lesson_flags, choose_lessons, own_folder
 from classroom.setup import thinking_model
-from goldfish import LLM, GoldfishError, paths
+from goldfish import LLM, GoldfishError
 from goldfish.providers.ollama import server
 from goldfish.providers.ollama.adapter import OllamaAdapter, OllamaOptions
 from goldfish.recorded.file import (
@@ -32,7 +32,8 @@ from goldfish.recorded.file import (
     write_recordings,
 )
 from goldfish.recorded.transport import Record
-from goldfish.text import plural
+from goldfish.support import paths
+from goldfish.support.text import plural
 
 THINKING_LESSON = "13"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from checker.progress import forget
 from classroom.setup import workspace
 from goldfish.errors import SetupError
-from goldfish.paths import command
+from goldfish.support.paths import command
 
 IF_IT_IS_OPEN = """
 If the lesson is open in JupyterLab, the tab still shows your version:

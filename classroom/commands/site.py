@@ -19,7 +19,7 @@ from classroom.lesson_choice import add_lesson_flags
 from classroom.setup.jupyterlab_process import DEFAULT_SETTINGS, PAGE_EXTENSION
 from classroom.site.welcome import with_welcome
 from goldfish import GoldfishError
-from goldfish.files import write_files
+from goldfish.files.writing import write_files
 
 _MARK = ".goldfish-site"  # by which a later version knows that it may replace this one
 _WIDGETS_EXTENSION = "@jupyter-widgets/jupyterlab-manager"

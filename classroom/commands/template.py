@@ -14,8 +14,9 @@ from classroom.authoring.handout import handout, requirements
 from classroom.authoring.source import SOURCE, data_files
 from classroom.grading.pinned_wheel import pinned_wheel
 from classroom.lesson_choice import add_lesson_flags, built_course
-from goldfish import GoldfishError, paths
-from goldfish.files import write_atomically
+from goldfish import GoldfishError
+from goldfish.files.writing import write_atomically
+from goldfish.support import paths
 
 WORKFLOW = ".github/workflows/check.yml"
 _TEMPLATES = {

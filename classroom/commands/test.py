@@ -7,7 +7,8 @@ import subprocess
 import sys
 import time
 
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
+from goldfish.support import paths
 
 TIERS = {
     "live": "a learner's way through, on a real model (downloads 3.4 GB the first time)",

@@ -40,7 +40,7 @@ from classroom.grading.supervisor import run_jobs
 from classroom.grading.syllabus import Syllabus
 from classroom.grading.upload import Gradebook, Upload, upload_for
 from goldfish.errors import GoldfishError, UnreadableFile
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 
 class Graded(NamedTuple):

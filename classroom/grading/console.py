@@ -7,7 +7,7 @@ from classroom.grading.reports import CLASS_PAGE, FEEDBACK, GRADES, UPLOAD
 from classroom.grading.roster import Roster
 from classroom.grading.summary import ClassSummary
 from classroom.grading.syllabus import figure, numbers
-from goldfish.text import harmless, plural, shorten
+from goldfish.support.text import harmless, plural, shorten
 
 MOST_SHOWN = 30  # reviews, or names in a line
 

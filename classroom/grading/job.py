@@ -14,7 +14,7 @@ from checker.course import Course
 from classroom.authoring.source import FILES, data_files
 from classroom.grading.companions import Companion
 from classroom.grading.limits import Limits
-from goldfish.paths import DATA
+from goldfish.support.paths import DATA
 
 
 class Job(NamedTuple):

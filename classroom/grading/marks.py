@@ -11,7 +11,7 @@ from classroom.grading.findings import Findings
 from classroom.grading.outcome import Incident, supersedes
 from classroom.grading.submissions import Submission
 from classroom.grading.syllabus import Syllabus
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 NOTHING = "handed in nothing"
 COPIED = "the published solution, word for word"

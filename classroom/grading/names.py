@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from checker.course import Lesson
-from goldfish.text import printable
+from goldfish.support.text import printable
 
 _LATE = r"(?P<late>(?i:late)_)?"
 _SYSTEMS = (

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from classroom.grading.limits import LARGEST_NOTEBOOK, MB
 from goldfish.errors import UnreadableFile
-from goldfish.reading import decode, read_bytes
+from goldfish.files.reading import decode, read_bytes
 
 _VERDICT = re.compile(r"(✓ Passed|✗ Not yet): (\w+)")
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from goldfish.errors import UnreadableFile
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
 
 MEMORY, KEPT = "goldfish-grade.json", "kept"
 FORMAT_VERSION = 1

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import TypeAdapter
 
 from checker import Result
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
 
 FORMAT_VERSION = 3
 STATUSES = ("unattempted", "failed", "passed")  # the worst first

@@ -17,8 +17,8 @@ from checker import judges
 from checker.course import Course, Lesson, installed_course
 from classroom.authoring.handout import handout
 from classroom.authoring.source import EXAMPLE
-from goldfish import paths
 from goldfish.errors import SetupError
+from goldfish.support import paths
 
 _PACKAGES = ("goldfish", "checker", "classroom")
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: goldfish\nRoot-Is-Purelib: true\nTag: py3-none-any\n"

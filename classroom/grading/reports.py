@@ -15,7 +15,7 @@ from classroom.grading.sheet import quote
 from classroom.grading.summary import ClassSummary
 from classroom.grading.syllabus import Syllabus, figure
 from classroom.grading.upload import Upload
-from goldfish.text import plural, printable
+from goldfish.support.text import plural, printable
 from goldfish.views import markup
 
 GRADES, UPLOAD, CLASS_PAGE, FEEDBACK = "grades.csv", "upload.csv", "class.html", "feedback"

@@ -6,7 +6,7 @@ from functools import cache
 
 from checker.cells import cell_source
 from checker.exercise import Exercise
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 _TELLING_LENGTH = 100  # a solution that adds less to its starter is often found unaided
 _STRING_OR_COMMENT = re.compile(r"""("(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+')|#.*""")

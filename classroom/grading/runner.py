@@ -33,8 +33,9 @@ from classroom.grading.outcome import Incident
 from classroom.grading.recognise import CHECK_CALL, words_in
 from classroom.grading.shell import TooMuchOutput, in_the_event_loop, start_shell
 from classroom.grading.timer import Timer
-from goldfish.paths import NOTEBOOKS
-from goldfish.text import harmless, shorten
+from goldfish.connecting import connection
+from goldfish.support.paths import NOTEBOOKS
+from goldfish.support.text import harmless, shorten
 
 LARGEST_PICTURE = 100_000
 LONGEST_SENTENCE = 10_000
@@ -111,7 +112,9 @@ class _Runner:
         self._exercises = {name: copy.copy(e) for name in names if (e := find_exercise(name))}
         self._connect = goldfish.connect
         check.judge_with(self._judge_and_report)
-        vars(goldfish)["connect"] = vars(goldfish.connection)["connect"] = self._connect_recorded
+        vars(goldfish)["connect"] = vars(connection)["connect"] = (
+            self._connect_recorded
+        )
 
     def report(self, event: str, *fields: object) -> None:
         if os.getpid() == self._pid:  # not from a process that the notebook has forked

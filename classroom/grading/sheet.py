@@ -11,7 +11,7 @@ from typing import NamedTuple
 from classroom.grading.limits import MB
 from classroom.grading.names import letters
 from goldfish.errors import UnreadableFile
-from goldfish.reading import read_bytes, text_and_encoding
+from goldfish.files.reading import read_bytes, text_and_encoding
 
 LARGEST_SHEET = 4 * MB
 

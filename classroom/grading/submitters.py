@@ -7,7 +7,7 @@ import yaml
 from classroom.grading.limits import LARGEST_NOTEBOOK, MB
 from classroom.grading.names import Owner, tidy
 from goldfish.errors import UnreadableFile
-from goldfish.reading import decode, read_bytes
+from goldfish.files.reading import decode, read_bytes
 
 METADATA = "submission_metadata.yml"
 _AS_TEXT = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # builds no objects, and keeps 0071 whole

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checker import Result
 from classroom.grading.marks import COPIED, NOTHING, Marks
 from classroom.grading.syllabus import Syllabus, figure
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 
 class Row(NamedTuple):

@@ -29,7 +29,7 @@ from classroom.grading.keys import Keys
 from classroom.grading.limits import LARGEST_FILE_WRITTEN, LONGEST_LINE, MB, MOST_RESTARTS
 from classroom.grading.outcome import Incident, Outcome, supersedes
 from goldfish import GoldfishError
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 # Windows cannot fork, and macOS's own libraries crash in a fork.
 START_METHOD = "spawn" if sys.platform in ("win32", "darwin") else "forkserver"

@@ -21,7 +21,7 @@ from classroom.rehearsal.stored_reply import reply_fault
 from classroom.setup.child_process import exit_on_termination
 from goldfish.recorded import compatible
 from goldfish.rules.entry import ASSISTANT, USER
-from goldfish.text import harmless
+from goldfish.support.text import harmless
 
 TIME_TO_LEAVE = 2.0
 _SURE_WARNINGS = ("message-duplicated", "object-as-text")

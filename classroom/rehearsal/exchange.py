@@ -9,12 +9,12 @@ from classroom.rehearsal.marks import letters_of
 from goldfish.linting.readers import as_neutral, reader_for
 from goldfish.linting.readers.shared import dig
 from goldfish.linting.system_prompt import prompts_beside
+from goldfish.messages.reply import Reply
+from goldfish.messages.tokens import count_tokens, text_tokens
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import CHAT_PATH
 from goldfish.recorded.compatible import COMPLETIONS, MESSAGES, RESPONSES
-from goldfish.reply import Reply
 from goldfish.rules.entry import SYSTEM, USER, Entry
-from goldfish.tokens import count_tokens, text_tokens
 
 FORMATS = {
     CHAT_PATH: "ollama",

@@ -7,7 +7,7 @@ from classroom.rehearsal import tool_round
 from classroom.rehearsal.script import LONG_TURNS
 from classroom.rehearsal.transcript import Transcript
 from goldfish.rules.words import listed
-from goldfish.text import plural, shorten
+from goldfish.support.text import plural, shorten
 
 
 def notes_on(played: Transcript, tool: str | None) -> list[str]:

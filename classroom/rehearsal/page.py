@@ -6,7 +6,7 @@ from classroom.rehearsal.exchange import Exchange
 from classroom.rehearsal.faults import Fault
 from classroom.rehearsal.report import Report, fault_heading, fault_lines, resent_tokens
 from goldfish import GoldfishError
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
 from goldfish.views.markup import Tone, escape, lines, panel
 from goldfish.views.picture import show
 

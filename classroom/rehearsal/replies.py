@@ -7,9 +7,9 @@ from classroom.rehearsal.exchange import Exchange
 from classroom.rehearsal.marks import draw_mark
 from classroom.rehearsal.schemas import value_for
 from goldfish.linting.readers.shared import dig
-from goldfish.reply import Reply, Usage
-from goldfish.shape import ToolCall
-from goldfish.tokens import text_tokens
+from goldfish.messages.reply import Reply, Usage
+from goldfish.messages.shape import ToolCall
+from goldfish.messages.tokens import text_tokens
 
 _THOUGHT = "The user wants an answer."
 _BEFORE_CALLS = "I will look that up."

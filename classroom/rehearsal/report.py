@@ -7,9 +7,9 @@ from typing import Any
 
 from classroom.rehearsal.exchange import Exchange
 from classroom.rehearsal.faults import Fault
+from goldfish.messages.tokens import message_tokens, text_tokens
 from goldfish.rules.words import listed
-from goldfish.text import harmless, plural, shorten
-from goldfish.tokens import message_tokens, text_tokens
+from goldfish.support.text import harmless, plural, shorten
 
 FORMAT_VERSION = 1
 WIDTH = 100

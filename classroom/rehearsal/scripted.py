@@ -12,7 +12,7 @@ from classroom.rehearsal.server import Stage, serving
 from classroom.rehearsal.transcript import Transcript
 from classroom.rehearsal.typist import Stopped, Typist
 from goldfish.rules.words import listed
-from goldfish.text import plural, shorten
+from goldfish.support.text import plural, shorten
 
 LAST_LINES = 8
 _BY_HAND = "If it needs a terminal, a menu choice or a browser, use --by-hand."

@@ -13,11 +13,11 @@ from urllib.parse import urlsplit
 from classroom.rehearsal.exchange import FORMATS, Exchange
 from classroom.rehearsal.keys import secrets_of_the_user, without_secrets
 from goldfish.linting.readers.shared import dig
+from goldfish.messages.tokens import text_tokens
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import CHAT_PATH
 from goldfish.recorded.compatible import RESPONSES
 from goldfish.recorded.served import streamed, whole_body
-from goldfish.tokens import text_tokens
 
 LARGEST_REQUEST = 8 * 2**20  # bytes
 MOST_BYTES = 128 * 2**20  # in all the requests together, since each is kept

@@ -10,9 +10,9 @@ from classroom.rehearsal.faults import Fault, fault
 from classroom.rehearsal.marks import is_a_mark
 from classroom.rehearsal.schemas import NUMBERS
 from goldfish.linting.readers import lend_ids, reader_for
+from goldfish.messages.shape import ToolCall
 from goldfish.rules.entry import StoredCall
-from goldfish.shape import ToolCall
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 _COMPLAINT = re.compile(r"error|exception|fail", re.IGNORECASE)
 

@@ -17,7 +17,6 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from classroom.setup.ollama_process import free_url, server_at
-from goldfish import paths
 from goldfish.errors import SetupError
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.models import (
@@ -27,6 +26,7 @@ from goldfish.providers.ollama.models import (
     memory_warning,
     require_server,
 )
+from goldfish.support import paths
 
 REPOSITORY = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 WEIGHTS = "model.safetensors"

@@ -5,9 +5,9 @@ from classroom.setup.model_import import DOWNLOAD_SIZE, import_smollm2
 from classroom.setup.model_pull import PullFailed, pull
 from classroom.setup.model_store import models_folder
 from goldfish.errors import SetupError
-from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.models import gigabytes, is_installed, require_server
+from goldfish.support.paths import command
 
 IMPORT_OFFER = f"SmolLM2 can be imported from Hugging Face instead ({gigabytes(DOWNLOAD_SIZE)})."
 

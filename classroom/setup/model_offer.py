@@ -20,10 +20,10 @@ from classroom.setup.model_import import DOWNLOAD_SIZE, import_smollm2
 from classroom.setup.model_pull import KNOWN_SIZES, PullFailed, pull
 from classroom.setup.model_store import models_folder
 from goldfish.errors import SetupError
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
 from goldfish.providers.ollama.advice import DEFAULT_MODEL, IMPORTED_MODEL
+from goldfish.providers.ollama.going_live import announce, go_live
 from goldfish.providers.ollama.models import gigabytes, memory_warning
-from goldfish.recorded.going_live import announce, go_live
 
 ANSWER = Path(".goldfish", "model.json")
 ANSWER_VERSION = 1

@@ -10,11 +10,11 @@ import httpx
 from tqdm import tqdm
 
 from goldfish.errors import SetupError
-from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.address import auth_headers, http_transport
 from goldfish.providers.ollama.failures import TOO_OLD, reason_in, server_message
 from goldfish.providers.ollama.models import memory_warning, require_server
+from goldfish.support.paths import command
 
 ATTEMPTS = 3
 PAUSE_SECONDS = 1.0

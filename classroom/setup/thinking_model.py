@@ -13,9 +13,9 @@ from pathlib import Path
 
 from classroom.setup.model_import import download, require_room
 from classroom.setup.ollama_process import free_url, server_at
-from goldfish import paths
 from goldfish.errors import SetupError
 from goldfish.providers.ollama.models import GIGABYTE, is_installed
+from goldfish.support import paths
 
 MODEL = "goldfish-smollm3"
 REPOSITORY = "HuggingFaceTB/SmolLM3-3B"

@@ -15,9 +15,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from checker.course import COURSE_FILE
-from goldfish import paths
 from goldfish.errors import SetupError
-from goldfish.files import write_atomically
+from goldfish.files.writing import write_atomically
+from goldfish.support import paths
 
 DEFAULT_FOLDER = Path("work")
 MANIFEST = Path(".goldfish", "lessons.json")

@@ -16,7 +16,7 @@ from classroom.site.limits import set_limits
 from classroom.site.no_charts import NO_CHARTS, Blank, put_charts_in_words
 from classroom.site.sitecustomize import LearnersFolderLast
 from goldfish import GoldfishError
-from goldfish.browser import fetch, without_commands
+from goldfish.support.browser import fetch, without_commands
 
 _NOT_CHECKED = f"{NO_CHARTS} Your answer is marked after you hand in."
 

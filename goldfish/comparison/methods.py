@@ -6,7 +6,7 @@ from typing import Any
 from goldfish.comparison import policies
 from goldfish.comparison.play import Outcome, play
 from goldfish.comparison.script import Script, load_script
-from goldfish.connection import connect
+from goldfish.connecting.connection import connect
 from goldfish.errors import GoldfishError, MissingRecording
 from goldfish.providers.ollama.adapter import OllamaAdapter
 from goldfish.recorded.file import Recording, recordings_path

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
 from goldfish.comparison.policies import Policy
 from goldfish.comparison.script import Fact, Script
 from goldfish.errors import GoldfishError
 from goldfish.history import transcript
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Messages, snapshot
 from goldfish.recalling import run_policy
-from goldfish.reply import Reply
-from goldfish.shape import Messages, snapshot
 
 REPLY_TOKENS = 40
 # Asked bluntly, the small model copies the list's tool calls, which would flatter shorter lists.

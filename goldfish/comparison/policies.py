@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
 from goldfish.history import (
     SUMMARY_MARK,
     clear_results,
@@ -14,9 +14,9 @@ from goldfish.history import (
     summary_pair,
     trim,
 )
+from goldfish.messages.shape import Messages
+from goldfish.messages.tokens import count_tokens
 from goldfish.recalling import recall
-from goldfish.shape import Messages
-from goldfish.tokens import count_tokens
 
 Policy = Callable[[LLM, Messages, int], Messages]
 

@@ -3,8 +3,8 @@
 import json
 from typing import Any, NamedTuple
 
-from goldfish.paths import DATA
-from goldfish.shape import Messages, ToolCall
+from goldfish.messages.shape import Messages, ToolCall
+from goldfish.support.paths import DATA
 
 
 class Turn(NamedTuple):

@@ -1,6 +1,6 @@
 """The rules of the course, applied to real histories in any provider's format."""
 
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 
 
 def from_provider(fields: object, provider: str | None = None) -> Messages:

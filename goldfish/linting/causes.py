@@ -10,7 +10,7 @@ from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry
 from goldfish.rules.finding import Finding
 from goldfish.rules.reader import Reader
 from goldfish.rules.turns import is_a_welcome
-from goldfish.text import join_parts
+from goldfish.support.text import join_parts
 
 # A list is spelt with a letter a message: system, user, assistant, calls, results.
 LETTERS = {SYSTEM: "s", USER: "u", ASSISTANT: "a", RESULTS: "r"}

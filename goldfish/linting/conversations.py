@@ -6,8 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from goldfish import storage
 from goldfish.errors import UnreadableFile
+from goldfish.files import storage
+from goldfish.files.reading import MAX_DEPTH, too_deep
 from goldfish.linting import logs, programs, unread
 from goldfish.linting.detect import is_message
 from goldfish.linting.objects import Flattener
@@ -17,7 +18,6 @@ from goldfish.linting.readers.responses import is_held_by_server
 from goldfish.linting.readers.shared import dig
 from goldfish.linting.rejection import Rejecter
 from goldfish.linting.values import text_of, values_in
-from goldfish.reading import MAX_DEPTH, too_deep
 from goldfish.rules.reader import Raw
 from goldfish.rules.words import kind_of
 

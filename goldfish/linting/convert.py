@@ -12,6 +12,7 @@ from goldfish.linting.judge import check_format
 from goldfish.linting.opaque import keep_opaque, keep_outline, sign_thinking
 from goldfish.linting.readers import lend_ids, reader_for
 from goldfish.linting.system_prompt import NOT_TEXT, prompts_beside, texts_in
+from goldfish.messages.shape import Message, Messages, snapshot
 from goldfish.providers import PROVIDERS
 from goldfish.providers.calls import read_call
 from goldfish.providers.prompt_field import USUAL_FIELDS, InConfig
@@ -19,8 +20,7 @@ from goldfish.rules.check import check_list
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry, StoredResult
 from goldfish.rules.reader import Raw
 from goldfish.rules.words import quoted
-from goldfish.shape import Message, Messages, snapshot
-from goldfish.text import join_parts
+from goldfish.support.text import join_parts
 
 LEAD = "The list was not converted."
 # The shape has no such fault, or `to_provider` mends it.

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
-from goldfish.reading import MAX_DEPTH, too_deep
+from goldfish.files.reading import MAX_DEPTH, too_deep
 
 SDKS = {
     "openai.types.responses": "responses",

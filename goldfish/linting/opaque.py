@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from goldfish.linting.readers.gemini import CALL, SIGNATURE, field, parts_of
+from goldfish.messages.shape import Message, Messages
 from goldfish.providers import PROVIDERS, anthropic
 from goldfish.providers.base import without_none
 from goldfish.providers.calls import holder
@@ -15,7 +16,6 @@ from goldfish.providers.thinking import THINKING, Fingerprint, keep_thinking, la
 from goldfish.providers.tidy import dialogue, tidy
 from goldfish.rules.entry import ASSISTANT, RESULTS
 from goldfish.rules.reader import Raw
-from goldfish.shape import Message, Messages
 
 TRANSLATED = (
     *("role", "content", "tool_calls", "function_call", "tool_call_id"),

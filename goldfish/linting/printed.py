@@ -11,11 +11,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldfish.errors import UnreadableFile
+from goldfish.files.reading import MAX_DEPTH, too_deep
 from goldfish.linting import unread
 from goldfish.linting.objects import as_sent
 from goldfish.linting.readers.langchain import TYPES
-from goldfish.reading import MAX_DEPTH, too_deep
-from goldfish.reply import Reply
+from goldfish.messages.reply import Reply
 
 TOKEN = re.compile(
     r"""\s*+(?:(?:(?:\#|//)[^\n]{0,1000}+|<OpenAIObject[^<>\n]{0,200}+>\ JSON:)\s*+)*+(?:

@@ -5,7 +5,7 @@ from typing import Any
 
 from goldfish.rules.finding import Finding
 from goldfish.rules.words import listed
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from goldfish.errors import UnreadableFile
+from goldfish.files.reading import decode, read_bytes, too_deep
 from goldfish.linting.pasted import Found, printed_values
-from goldfish.reading import decode, read_bytes, too_deep
 
 MAX_BYTES = 100_000_000
 TOO_LARGE = f"It is over the limit of {MAX_BYTES // 1_000_000} MB. Split it, and lint each part."

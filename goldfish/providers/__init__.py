@@ -5,9 +5,9 @@ from types import ModuleType
 from typing import Any
 
 from goldfish.errors import SetupError
+from goldfish.messages.shape import Messages
 from goldfish.providers.prompt_field import with_prompt_in_its_field
-from goldfish.refusal import explained_by_rules
-from goldfish.shape import Messages
+from goldfish.rules.refusal import explained_by_rules
 
 PROVIDERS = ("ollama", "openai", "anthropic", "gemini", "responses")
 

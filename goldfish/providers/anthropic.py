@@ -5,6 +5,8 @@ from collections.abc import Generator
 from typing import Any
 
 from goldfish.errors import SetupError
+from goldfish.messages.reply import Finish, Reply, Usage
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Json, Request, ToolSchema, without_none
 from goldfish.providers.calls import fitting_id, read_call, rename_reused_ids
 from goldfish.providers.cloud import CloudAdapter
@@ -15,8 +17,6 @@ from goldfish.providers.results import results_in_call_order
 from goldfish.providers.thinking import keep_thinking, restore_thinking
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
 from goldfish.providers.vendor import Vendor
-from goldfish.reply import Finish, Reply, Usage
-from goldfish.shape import Messages
 
 ALLOWED_ID = re.compile(r"[a-zA-Z0-9_-]+")
 DEFAULT_MAX_TOKENS = 16_000  # a cap is required, and thinking counts against it

@@ -4,8 +4,8 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from goldfish.reply import Reply
-from goldfish.shape import Messages
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Messages
 
 Json = dict[str, Any]
 ToolSchema = Json  # {"name": str, "description": str, "parameters": a JSON schema}

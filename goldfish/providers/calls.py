@@ -5,9 +5,9 @@ import json
 import re
 from typing import Any
 
+from goldfish.messages.shape import Messages, ToolCall
 from goldfish.providers.base import Json
 from goldfish.providers.reading import optional, required
-from goldfish.shape import Messages, ToolCall
 
 
 def read_call(owner: Json, function: Json, arguments: Any) -> ToolCall:

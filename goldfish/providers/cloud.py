@@ -6,13 +6,13 @@ from collections.abc import Generator
 from typing import Any, ClassVar
 
 from goldfish.errors import GoldfishError, SetupError
+from goldfish.messages.reply import Reply
 from goldfish.providers.base import Json, Request
 from goldfish.providers.failures import Endpoint, explain
 from goldfish.providers.reading import BrokenReply, with_estimates
 from goldfish.providers.redaction import secrets_in_url
 from goldfish.providers.remedies import Remedies, Remedy
 from goldfish.providers.vendor import Vendor
-from goldfish.reply import Reply
 
 
 class CloudAdapter(ABC):

@@ -16,7 +16,7 @@ from goldfish.errors import (
 from goldfish.providers.reading import BrokenReply, ReportedFailure
 from goldfish.providers.redaction import HIDDEN, redact
 from goldfish.providers.vendor import Vendor
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 LONGEST_QUOTE = 400
 LINT = "Look for the cause with goldfish.lint(messages)."

@@ -6,6 +6,8 @@ from collections.abc import Generator
 from contextlib import closing, suppress
 from typing import Any
 
+from goldfish.messages.reply import Finish, Reply, Usage
+from goldfish.messages.shape import Message, Messages, ToolCall
 from goldfish.providers.base import Json, Request, ToolSchema, without_none
 from goldfish.providers.calls import opaque_data, read_call
 from goldfish.providers.cloud import CloudAdapter
@@ -14,8 +16,6 @@ from goldfish.providers.reading import BrokenReply, cached, optional, total
 from goldfish.providers.results import results_in_call_order
 from goldfish.providers.tidy import dialogue, has_text, system_text, tidy
 from goldfish.providers.vendor import Vendor
-from goldfish.reply import Finish, Reply, Usage
-from goldfish.shape import Message, Messages, ToolCall
 
 NO_SIGNATURE = "skip_thought_signature_validator"  # Google's word for a call that Gemini never made
 CUT = {"MAX_TOKENS", "CONTINUATION"}

@@ -5,6 +5,8 @@ from abc import abstractmethod
 from collections.abc import Generator
 from typing import Any
 
+from goldfish.messages.reply import Finish, Reply, Usage
+from goldfish.messages.shape import Message, Messages, text_with_data
 from goldfish.providers.base import Json, Request, as_functions, without_none
 from goldfish.providers.calls import (
     arguments_text,
@@ -30,8 +32,6 @@ from goldfish.providers.remedies import Remedy
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
 from goldfish.providers.vendor import Vendor
-from goldfish.reply import Finish, Reply, Usage
-from goldfish.shape import Message, Messages, text_with_data
 
 ALLOWED_ID = re.compile(r".{1,40}")
 FINISHES: dict[str, Finish] = {

@@ -10,7 +10,7 @@ from typing import Any
 
 from goldfish.providers.base import Json
 from goldfish.providers.calls import opaque_data
-from goldfish.text import BETWEEN_PARTS, join_parts, would_run_together
+from goldfish.support.text import BETWEEN_PARTS, join_parts, would_run_together
 
 CALL = None  # stands for a tool call, among the texts of a message and in an outline
 

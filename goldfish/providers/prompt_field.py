@@ -7,10 +7,10 @@ name, or inside the list, would then be there twice, and once more at every turn
 from collections.abc import Callable
 from typing import Any
 
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Json
 from goldfish.providers.calls import opaque_data
 from goldfish.providers.parts import text_parts
-from goldfish.shape import Messages
 
 USUAL_FIELDS = {"anthropic": "system", "gemini": "system_instruction"}  # others use the list
 

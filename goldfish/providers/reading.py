@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from goldfish.reply import Reply
-from goldfish.shape import Messages
-from goldfish.tokens import count_tokens, message_tokens, text_tokens
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Messages
+from goldfish.messages.tokens import count_tokens, message_tokens, text_tokens
 
 Value = TypeVar("Value")
 

@@ -12,6 +12,8 @@ from collections import deque
 from collections.abc import Generator, Sequence
 from typing import Any
 
+from goldfish.messages.reply import Finish, Reply
+from goldfish.messages.shape import Message, Messages, text_with_data
 from goldfish.providers.base import Json, Request, without_none
 from goldfish.providers.calls import (
     arguments_text,
@@ -28,8 +30,6 @@ from goldfish.providers.reading import ReportedFailure, optional, paragraphs, re
 from goldfish.providers.remedies import Remedy
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
-from goldfish.reply import Finish, Reply
-from goldfish.shape import Message, Messages, text_with_data
 
 ALLOWED_ID = re.compile(r".{1,64}")
 CALL = "function_call"

@@ -1,8 +1,8 @@
 """What the formats that pair results by position or by name need from a tool_results message."""
 
-from goldfish.pairing import pair
+from goldfish.messages.pairing import pair
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Json
-from goldfish.shape import Messages
 
 
 def results_in_call_order(messages: Messages, index: int) -> list[tuple[Json | None, Json]]:

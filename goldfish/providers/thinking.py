@@ -9,10 +9,10 @@ import hashlib
 import json
 from typing import Any
 
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Json
 from goldfish.providers.calls import holder, opaque_data
 from goldfish.providers.parts import text_parts
-from goldfish.shape import Messages
 
 THINKING = ("thinking", "redacted_thinking")
 

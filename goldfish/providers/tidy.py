@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from goldfish.errors import InvalidMessages
+from goldfish.messages.shape import Message, Messages, data_as_a_key
 from goldfish.providers.unsent import has_only_usual_keys, tell_of_unsent
-from goldfish.shape import Message, Messages, data_as_a_key
 
 _PLAIN_KEYS = {"role", "content", "tool_calls"}
 

@@ -3,7 +3,7 @@
 import warnings
 
 from goldfish.errors import InvalidMessages
-from goldfish.shape import Message
+from goldfish.messages.shape import Message
 
 # A model that was not shown one of these answers as if it had been.
 MEDIA_KEYS = ("images", "image", "image_url", "audio", "input_audio", "video")

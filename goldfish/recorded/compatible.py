@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from goldfish.errors import SetupError
+from goldfish.messages.reply import STAND_IN_MARK, Reply, Usage
+from goldfish.messages.shape import Message
+from goldfish.messages.tokens import count_tokens, text_tokens
 from goldfish.providers.base import Json
 from goldfish.recorded.stand_in import NOTICE, answer
-from goldfish.reply import STAND_IN_MARK, Reply, Usage
-from goldfish.shape import Message
-from goldfish.tokens import count_tokens, text_tokens
 
 COMPLETIONS, RESPONSES, MESSAGES = "/v1/chat/completions", "/v1/responses", "/v1/messages"
 PATHS = (COMPLETIONS, RESPONSES, MESSAGES)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from goldfish.errors import SetupError, UnreadableFile
-from goldfish.files import write_atomically
-from goldfish.paths import DATA
+from goldfish.files.writing import write_atomically
+from goldfish.support.paths import DATA
 
 Recording = dict[str, Any]
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from goldfish.history import CLEARED, SUMMARY_MARK
-from goldfish.passages import QUOTE_MARK
-from goldfish.reply import STAND_IN_MARK
-from goldfish.shape import Message
+from goldfish.messages.reply import STAND_IN_MARK
+from goldfish.messages.shape import Message
+from goldfish.recalling.passages import QUOTE_MARK
 
 # The stand-in writes these above its quotations, and reads them again in a summary of its own.
 HEADINGS = {

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterator
 from itertools import count
 
+from goldfish.messages.reply import Reply
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import CHAT_PATH
 from goldfish.recorded.compatible import COMPLETIONS, MESSAGES, RESPONSES, as_response
-from goldfish.reply import Reply
 
 FEWEST_PIECES = 4
 LONGEST_PIECE = 60  # characters

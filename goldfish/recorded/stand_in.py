@@ -5,11 +5,11 @@ It never guesses what was meant, and so never says that the list lacks an answer
 
 from collections import defaultdict
 
+from goldfish.messages.reply import STAND_IN_MARK
+from goldfish.messages.shape import Message
+from goldfish.messages.tokens import text_tokens
 from goldfish.ranking import mentions, words
 from goldfish.recorded.sentences import HEADINGS, Passage, is_question, passages_of
-from goldfish.reply import STAND_IN_MARK
-from goldfish.shape import Message
-from goldfish.tokens import text_tokens
 
 NOTICE = f"{STAND_IN_MARK} Plain code, not a model."
 

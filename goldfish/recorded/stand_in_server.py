@@ -5,13 +5,13 @@ import math
 import re
 
 from goldfish.errors import ContextOverflow, InvalidMessages
+from goldfish.messages.reply import STAND_IN_MARK
+from goldfish.messages.shape import Message, Messages
+from goldfish.messages.tokens import count_tokens, message_tokens, text_tokens
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import RENDER_ONLY, STAND_IN_FLAG
 from goldfish.recorded.file import ENDPOINT
 from goldfish.recorded.stand_in import NOTICE, answer
-from goldfish.reply import STAND_IN_MARK
-from goldfish.shape import Message, Messages
-from goldfish.tokens import count_tokens, message_tokens, text_tokens
 
 _MEDIA_PARTS = (
     "image",

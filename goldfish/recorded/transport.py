@@ -16,6 +16,7 @@ from goldfish.errors import MissingRecording, SetupError
 from goldfish.providers.ollama import server
 from goldfish.providers.ollama.adapter import CHAT_PATH, RENDER_ONLY, read_chunks, read_reply
 from goldfish.providers.ollama.address import without_secrets
+from goldfish.providers.ollama.going_live import advise_once, go_live
 from goldfish.recorded import compatible
 from goldfish.recorded.file import (
     COURSE_RECORDINGS,
@@ -28,7 +29,6 @@ from goldfish.recorded.file import (
     recordings_path,
     request_key,
 )
-from goldfish.recorded.going_live import advise_once, go_live
 from goldfish.recorded.stand_in_server import refuse_media, respond
 
 UNRECORDED_VARIABLE = "GOLDFISH_UNRECORDED"  # a file, to get a line for each list with no recording

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from goldfish.reply import Reply
+from goldfish.messages.reply import Reply
 from goldfish.rules.catalogue import RULES
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, Entry
 from goldfish.rules.finding import Finding

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from goldfish.pairing import pair
+from goldfish.messages.pairing import pair
 from goldfish.rules.entry import Entry, StoredCall, StoredResult
 
 _encoder = json.JSONEncoder(default=id, skipkeys=True)

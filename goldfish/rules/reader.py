@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
-from goldfish.reply import Reply
+from goldfish.messages.reply import Reply
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, UNKNOWN, USER, Entry, StoredCall
 from goldfish.rules.finding import PROVIDERS
 from goldfish.rules.words import kind_of, listed, quoted, text_or_nothing

@@ -1,6 +1,6 @@
 """Naming a value for a beginner, without running any code of its own."""
 
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 
 KINDS = {
     str: "a string",

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from goldfish.log import Call
-from goldfish.reply import Reply
-from goldfish.text import shorten
+from goldfish.client.log import Call
+from goldfish.messages.reply import Reply
+from goldfish.support.text import shorten
 from goldfish.views import markup
 from goldfish.views.markup import View, code, escape, muted, panel, plural
 from goldfish.views.picture import show, text_html

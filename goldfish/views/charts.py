@@ -15,8 +15,8 @@ from matplotlib.text import Text
 from matplotlib.ticker import AutoLocator
 
 from goldfish.errors import GoldfishError
-from goldfish.reply import Usage
-from goldfish.text import harmless
+from goldfish.messages.reply import Usage
+from goldfish.support.text import harmless
 from goldfish.views import markup
 from goldfish.views.markup import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY
 from goldfish.views.notebook import in_notebook

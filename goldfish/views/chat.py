@@ -6,12 +6,12 @@ from typing import Any
 
 import ipywidgets
 
-from goldfish.browser import IN_BROWSER
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
 from goldfish.errors import GoldfishError
-from goldfish.recorded.going_live import advice_collected
-from goldfish.reply import Usage
-from goldfish.shape import Messages, snapshot
+from goldfish.messages.reply import Usage
+from goldfish.messages.shape import Messages, snapshot
+from goldfish.providers.ollama.going_live import advice_collected
+from goldfish.support.browser import IN_BROWSER
 from goldfish.views.charts import curves_chart, live_image, mark_estimates
 from goldfish.views.chat_turn import Turn, take_turn
 from goldfish.views.interactive import Interactive, html_box, require_messages, wrapping

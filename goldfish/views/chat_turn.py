@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
 from goldfish.errors import GoldfishError
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Message, Messages, ToolCall, snapshot
 from goldfish.recalling import run_policy
-from goldfish.reply import Reply
-from goldfish.shape import Message, Messages, ToolCall, snapshot
 
 MOST_ROUNDS = 5
 

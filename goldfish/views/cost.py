@@ -7,7 +7,7 @@ import matplotlib
 from matplotlib.figure import Figure
 
 from goldfish.errors import GoldfishError
-from goldfish.reply import Usage
+from goldfish.messages.reply import Usage
 from goldfish.views import charts, markup
 from goldfish.views.interactive import Interactive, html_box, slider, with_number
 from goldfish.views.markup import View, cell, escape, muted, panel, plural

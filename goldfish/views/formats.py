@@ -7,9 +7,9 @@ from typing import Any
 import ipywidgets
 
 from goldfish.errors import GoldfishError
+from goldfish.messages.shape import Messages, snapshot
 from goldfish.providers import to_provider
-from goldfish.shape import Messages, snapshot
-from goldfish.text import shorten
+from goldfish.support.text import shorten
 from goldfish.views import markup
 from goldfish.views.interactive import Interactive, html_box, require_messages, wrapping
 from goldfish.views.markup import View, cell, code, escape, muted, plural, tint

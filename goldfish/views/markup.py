@@ -10,9 +10,9 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from goldfish.text import harmless
-from goldfish.text import plural as plural
-from goldfish.text import printable as printable
+from goldfish.support.text import harmless
+from goldfish.support.text import plural as plural
+from goldfish.support.text import printable as printable
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE = "#0072b2"

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-from goldfish.browser import IN_BROWSER
+from goldfish.support.browser import IN_BROWSER
 from goldfish.views.markup import View, escape, muted, panel
 
 Item = TypeVar("Item")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Any
 
-from goldfish.text import SHORT_TEXT, shorten
-from goldfish.tokens import count_tokens
+from goldfish.messages.tokens import count_tokens
+from goldfish.support.text import SHORT_TEXT, shorten
 from goldfish.views import markup
 from goldfish.views.markup import View, badge, cell, code, escape, muted, plural, tint
 from goldfish.views.rows import End, Row, describe, read_rows

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from goldfish.history import SUMMARY_MARK
-from goldfish.pairing import pair
-from goldfish.reply import STAND_IN_MARK
-from goldfish.tokens import message_tokens
+from goldfish.messages.pairing import pair
+from goldfish.messages.reply import STAND_IN_MARK
+from goldfish.messages.tokens import message_tokens
 
 _values = reprlib.Repr()
 _values.maxstring = _values.maxother = 120

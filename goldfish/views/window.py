@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 
-from goldfish.reply import Usage
-from goldfish.shape import Messages, snapshot
-from goldfish.tokens import count_tokens
+from goldfish.messages.reply import Usage
+from goldfish.messages.shape import Messages, snapshot
+from goldfish.messages.tokens import count_tokens
 from goldfish.views.conversation import show
 from goldfish.views.interactive import Interactive, html_box, require_messages, slider, with_number
 from goldfish.views.markup import View, escape, muted, panel, plural

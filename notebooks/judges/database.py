@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from checker.verdict import Wrong, brief
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 
 Chats = dict[str, Messages]
 

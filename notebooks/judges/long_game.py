@@ -12,8 +12,8 @@ from checker.verdict import Wrong, brief, case
 from goldfish import LLM, count_tokens
 from goldfish.errors import BudgetTooSmall
 from goldfish.history import transcript
-from goldfish.shape import Messages, snapshot
-from goldfish.tokens import message_tokens
+from goldfish.messages.shape import Messages, snapshot
+from goldfish.messages.tokens import message_tokens
 from goldfish.views import markup
 from goldfish.views.markup import View, cell, escape
 

@@ -5,7 +5,7 @@ from typing import Any
 from checker.draw import Draw
 from checker.expect import expect_returned
 from checker.verdict import Wrong, brief
-from goldfish.shape import Messages, ToolCall
+from goldfish.messages.shape import Messages, ToolCall
 
 SYSTEM = "You are a helpful assistant. Answer in one sentence."
 

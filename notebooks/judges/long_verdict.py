@@ -5,7 +5,7 @@ from functools import cache
 from checker.draw import Draw
 from checker.verdict import Wrong, case
 from goldfish import LLM, summarise, trim
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 from goldfish.views.markup import View
 
 from .long_game import RECENT_TURNS, Insertion, Miss, Policy, Score, play, scoreboard

@@ -12,11 +12,11 @@ from typing import Any
 from checker.card import code_block
 from checker.draw import Draw
 from checker.verdict import MarkedLater, Unattempted, Wrong, as_code, brief
-from goldfish import browser
 from goldfish.linting.readers import as_neutral
+from goldfish.messages.shape import Messages, turn_starts
 from goldfish.providers.base import Json
-from goldfish.shape import Messages, turn_starts
-from goldfish.text import harmless
+from goldfish.support import browser
+from goldfish.support.text import harmless
 
 from .program_text import blank_functions
 

@@ -7,7 +7,7 @@ the two: nothing but a greeting and the lesson's own question, or its own statem
 import re
 
 from checker.verdict import Wrong, brief
-from goldfish.shape import Messages, turn_starts
+from goldfish.messages.shape import Messages, turn_starts
 
 _SUBJECT = r"my (name|favou?rite colou?r)"
 _GREETING = re.compile(r"\b(hi|hello|hey|there|please|how are you|goodbye)\b")

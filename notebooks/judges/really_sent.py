@@ -10,9 +10,9 @@ from checker import runs
 from checker.diagnose.differences import essence
 from checker.expect import expect_a_question_last, expect_list, expect_well_formed, stored
 from checker.verdict import Unattempted, Wrong, brief
-from goldfish.log import ALL_CALLS, Call
-from goldfish.shape import Messages, turn_starts
-from goldfish.text import plural
+from goldfish.client.log import ALL_CALLS, Call
+from goldfish.messages.shape import Messages, turn_starts
+from goldfish.support.text import plural
 
 _RUN_AGAIN = "Make the list in the same cell that fills it, so that each run starts afresh."
 

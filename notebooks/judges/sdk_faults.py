@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from checker.verdict import brief
 from goldfish.providers.base import Json
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 _EXAMPLE_TEXTS = ("the id of its call", "its call's id", "2 C and snowing", "2 C")
 

@@ -17,10 +17,10 @@ from checker.draw import Draw
 from checker.expect import user
 from checker.verdict import Wrong, brief
 from goldfish import Reply
+from goldfish.client.tools import tool_schemas
 from goldfish.providers.base import Json
 from goldfish.recorded.compatible import COMPLETIONS, MESSAGES, RESPONSES, as_response
-from goldfish.text import plural
-from goldfish.tools import tool_schemas
+from goldfish.support.text import plural
 
 from .sdk_faults import meaning_of_fault
 from .toolbox import TEXT_TOOLS, calls_to, odd_calls, weather_calls

@@ -10,8 +10,8 @@ from checker.verdict import Wrong, case
 from goldfish import LLM, clear_results, count_tokens
 from goldfish.comparison.scorecard import Costs, scorecard
 from goldfish.errors import BudgetTooSmall
-from goldfish.shape import Messages, snapshot
-from goldfish.text import plural
+from goldfish.messages.shape import Messages, snapshot
+from goldfish.support.text import plural
 from goldfish.views.markup import View
 
 from .long_lists import SYSTEM, expect_messages, expect_system_prompt

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from checker.draw import Draw
 from checker.expect import user
 from goldfish.comparison.script import Turn
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Request
-from goldfish.shape import Messages
 
 TURNS = 40
 

@@ -10,7 +10,7 @@ from checker.diagnose.crashes import explain_crash
 from checker.draw import Draw
 from checker.expect import expect_unchanged
 from checker.verdict import Wrong, brief, case
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 Parts = dict[str, list[Any]]  # the bars that show "resent", and those that show "new"
 Look = tuple[str, str, float]  # a colour, a pattern and an opacity

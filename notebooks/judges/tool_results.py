@@ -6,7 +6,7 @@ from contextlib import suppress
 from checker.behaviour import plain
 from checker.expect import expect_well_formed
 from checker.verdict import Wrong, as_code, brief
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 from goldfish.views.rows import call_text
 
 from .toolbox import Calls, Results, Tools

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from checker.draw import Draw
-from goldfish.shape import Message, ToolCall
+from goldfish.messages.shape import Message, ToolCall
 
 Tools = dict[str, Callable[..., Any]]
 Calls = list[ToolCall]

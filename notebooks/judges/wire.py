@@ -6,8 +6,8 @@ from checker.behaviour import Behaviour, Case, plain
 from checker.diagnose.first_difference import Place, way_to_first_difference
 from checker.draw import Draw
 from checker.verdict import Wrong, brief
-from goldfish.shape import Message
-from goldfish.text import plural
+from goldfish.messages.shape import Message
+from goldfish.support.text import plural
 
 from .toolbox import (
     Calls,

@@ -401,7 +401,7 @@ from checker.expect import user
 from checker.judges.long_lists import tool_turn
 from checker.judges.toolbox import TEXT_TOOLS, calls_to, mixed_calls, odd_calls, weather_calls
 from goldfish import Reply
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 APPEND_RESULTS = 'messages.append({"role": "tool_results", "results": results})'
 

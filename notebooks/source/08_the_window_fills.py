@@ -143,7 +143,7 @@ for index in range(1, len(sizes)):
 # %%
 from checker.verdict import brief
 from goldfish import Usage
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 first_loss = Exercise(
     "first_loss",

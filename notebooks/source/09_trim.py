@@ -318,8 +318,8 @@ from checker.expect import stored, user
 from checker.judges.long_lists import expect_messages, expect_system_prompt, tool_turn
 from checker.verdict import brief
 from goldfish import history
-from goldfish.shape import turn_starts
-from goldfish.text import plural
+from goldfish.messages.shape import turn_starts
+from goldfish.support.text import plural
 
 NO_QUESTION = "The last turn holds the question which the model is to answer."
 

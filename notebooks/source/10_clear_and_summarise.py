@@ -100,7 +100,7 @@ from checker.judges.long_lists import tool_turn
 from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief, case
 from goldfish.history import CLEARED, clear_results
-from goldfish.shape import snapshot
+from goldfish.messages.shape import snapshot
 
 clear_old = Exercise(
     "clear_old",

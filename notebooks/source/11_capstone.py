@@ -97,8 +97,8 @@ from checker.judges.long_lists import tool_turn
 from checker.scripted import scripted
 from checker.verdict import brief, case
 from goldfish.errors import UnreadableFile
-from goldfish.shape import snapshot
-from goldfish.storage import as_document
+from goldfish.files.storage import as_document
+from goldfish.messages.shape import snapshot
 
 resume = Exercise(
     "resume",

@@ -639,8 +639,8 @@ from checker.judges.long_lists import tool_turn
 from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief
 from goldfish import count_tokens
-from goldfish.shape import turn_starts
-from goldfish.text import plural
+from goldfish.messages.shape import turn_starts
+from goldfish.support.text import plural
 
 trim_anthropic = Exercise(
     "trim_anthropic",

@@ -283,7 +283,7 @@ print(pet, ageless)
 from checker.judges.long_lists import tool_turn
 from checker.judges.new_list import returns_a_new_one
 from checker.verdict import brief
-from goldfish.text import plural
+from goldfish.support.text import plural
 
 drop_old_thinking = Exercise(
     "drop_old_thinking",

@@ -605,7 +605,7 @@ from sqlite3 import OperationalError
 
 from checker.judges.database import database
 from checker.verdict import brief, case
-from goldfish.text import plural
+from goldfish.support.text import plural
 from goldfish.views.markup import View, escape
 
 forget = Exercise(

@@ -7,7 +7,7 @@ import pytest
 
 from checker.course import course_in
 from classroom import cli
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.authoring.test_handing_out import contents, edit, template
 from tests.client.conftest import server  # noqa: F401
 from tests.grading.classes import grade, write_files

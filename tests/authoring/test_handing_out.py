@@ -6,7 +6,8 @@ import pytest
 from checker import CheckFailed, check
 from checker.course_map import course_map
 from classroom import cli
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
+from goldfish.support import paths
 from tests.authoring.conftest import SECRETS
 
 

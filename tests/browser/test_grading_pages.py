@@ -2,7 +2,7 @@
 
 import pytest
 
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import HEADER, grade, lesson, write_files
 
 LESSON = NOTEBOOKS / "02_keeping_the_conversation.ipynb"

@@ -4,7 +4,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from goldfish.reply import STAND_IN_MARK
+from goldfish.messages.reply import STAND_IN_MARK
 from tests.lessons import LESSONS, assemble
 
 

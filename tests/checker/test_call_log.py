@@ -5,7 +5,7 @@ import pytest
 from checker import check
 from checker.expect import stored, user
 from goldfish import connect
-from goldfish.log import ALL_CALLS
+from goldfish.client.log import ALL_CALLS
 from tests.answers import parrot
 
 TELL, ASK = user("Hi, my name is Priya."), user("What is my name?")

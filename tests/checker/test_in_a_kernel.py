@@ -3,7 +3,7 @@
 import pytest
 from jupyter_client.manager import run_kernel
 
-from goldfish.paths import NOTEBOOKS, ROOT
+from goldfish.support.paths import NOTEBOOKS, ROOT
 
 TELL = '{"role": "user", "content": "Me llamo Zoë"}'
 ASK = '{"role": "user", "content": "como me llamo"}'

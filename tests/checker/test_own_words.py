@@ -2,7 +2,7 @@ import pytest
 
 from checker import check
 from checker.expect import stored, user
-from goldfish.log import ALL_CALLS
+from goldfish.client.log import ALL_CALLS
 from tests.answers import parrot
 
 

@@ -107,7 +107,7 @@ def test_the_command_shows_the_map(folder, capsys):
 
 
 def test_from_another_folder_it_finds_the_marks_or_says_that_it_cannot(folder, capsys, monkeypatch):
-    monkeypatch.setattr("goldfish.paths.ROOT", folder / "clone")
+    monkeypatch.setattr("goldfish.support.paths.ROOT", folder / "clone")
     for name in ("course/work/backups", "course/docs", "elsewhere"):
         (folder / name).mkdir(parents=True)
     (folder / "course/work/backups/00_start_here.old.ipynb").touch()

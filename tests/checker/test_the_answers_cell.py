@@ -7,7 +7,7 @@ from jupyter_client.manager import run_kernel
 
 from checker.cells import cell_source
 from checker.exercises import find_exercise
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 
 START = """
 import os, sys

@@ -8,7 +8,7 @@ import pytest
 from checker import check
 from checker.cells import cell_source
 from checker.exercises import all_exercises
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.answers import run_cell
 
 ANSWER_CALLS = """
@@ -54,7 +54,7 @@ def test_answer_calls_is_judged_by_what_it_does(change, code):
 
 LEFT_IN_THE_NOTEBOOK = """
 from goldfish import connect
-from goldfish.shape import ToolCall
+from goldfish.messages.shape import ToolCall
 
 def get_weather(city):
     return "no report"

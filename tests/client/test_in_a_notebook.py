@@ -2,7 +2,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-from goldfish.paths import NOTEBOOKS, ROOT
+from goldfish.support.paths import NOTEBOOKS, ROOT
 
 CELLS = {
     "set-up": "from llm import connect\nllm = connect()\ndef ask(text):\n    return llm.send(text)",

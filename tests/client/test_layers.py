@@ -3,12 +3,13 @@
 import ast
 import re
 from collections import defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 
 import pytest
 
 from checker.exercises import all_exercises
-from goldfish.paths import ROOT
+from goldfish.support.paths import ROOT
 
 PACKAGES = ["classroom", "checker", "goldfish"]
 
@@ -26,10 +27,10 @@ def imports(package):
 
 
 def part_of(name):
-    # Ollama's advice gives the download's news too, so that module lies below both its users.
-    return name.replace("recorded.going_live", "going_live").split(".")[1]
+    return name.split(".")[1]
 
 
+@cache
 def parts_of_goldfish():
     """What each of its modules and subpackages imports, of the others."""
     uses = defaultdict(set)
@@ -52,7 +53,16 @@ def test_nothing_below_the_views_imports_them():
 
 def test_the_parts_of_goldfish_form_no_circle():
     order = list(TopologicalSorter(parts_of_goldfish()).static_order())  # raises on a circle
-    assert order.index("shape") < order.index("client") < order.index("views")
+    assert order.index("messages") < order.index("client") < order.index("views")
+
+
+def test_the_folders_of_goldfish_are_in_the_order_that_the_manual_gives():
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    table = page.partition("## The library")[2].partition("## The path")[0]
+    folders = re.findall(r"`(\w+)/`(?=,| \|)", table)
+    assert set(folders) == {path.parent.name for path in ROOT.glob("goldfish/*/__init__.py")}
+    for place, folder in enumerate(folders):
+        assert parts_of_goldfish().get(folder, set()).isdisjoint(folders[place + 1 :]), folder
 
 
 def test_the_modules_of_the_checker_form_no_circle():

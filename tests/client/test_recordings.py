@@ -13,8 +13,8 @@ from goldfish.errors import (
     SetupError,
     UnreadableFile,
 )
-from goldfish.paths import DATA
 from goldfish.recorded.file import read_recordings
+from goldfish.support.paths import DATA
 
 
 @pytest.fixture

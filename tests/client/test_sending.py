@@ -6,8 +6,8 @@ import pytest
 
 from checker.expect import stored, user
 from goldfish import GoldfishError, Usage, connect, ollama_settings
+from goldfish.client.log import ALL_CALLS, Call, CallLog, characters_in
 from goldfish.errors import ContextOverflow, InvalidMessages, ProviderError, SetupError
-from goldfish.log import ALL_CALLS, Call, CallLog, characters_in
 from tests.stub_server import StubServer
 
 

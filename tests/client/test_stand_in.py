@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from goldfish import connect, count_tokens, ollama_settings, summarise
 from goldfish.errors import ContextOverflow
 from goldfish.history import transcript
-from goldfish.passages import QUOTE_MARK
-from goldfish.providers.ollama import advice
-from goldfish.recorded import going_live
-from goldfish.tokens import text_tokens
+from goldfish.messages.tokens import text_tokens
+from goldfish.providers.ollama import advice, going_live
+from goldfish.recalling.passages import QUOTE_MARK
 
 
 @pytest.fixture(autouse=True)

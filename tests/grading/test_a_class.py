@@ -7,7 +7,7 @@ import os
 import psutil
 import pytest
 
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, IMPORT, RIGHT, WRONG, grade, notebook, solved, write_files
 from tests.stub_server import StubServer
 

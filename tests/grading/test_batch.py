@@ -6,7 +6,7 @@ from checker import Result
 from classroom import cli
 from classroom.grading import batch, job
 from classroom.grading.outcome import Incident, Outcome
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import RIGHT, WRONG, Reports, notebook, write_files
 
 

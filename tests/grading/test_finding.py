@@ -12,7 +12,7 @@ from classroom.grading.notebook_file import Cell, Notebook, read_notebook
 from classroom.grading.recognise import exercises_in
 from classroom.grading.syllabus import syllabus_for
 from goldfish import GoldfishError
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, RIGHT, notebook, write_files, zipped
 from tests.lessons import LESSONS
 

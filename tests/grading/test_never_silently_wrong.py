@@ -8,7 +8,7 @@ import pytest
 from classroom.grading import review
 from classroom.grading.keys import Keys
 from classroom.grading.notebook_file import read_notebook
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import grade, lesson, notebook, solved, write_files, zipped
 
 LESSON = NOTEBOOKS / "02_keeping_the_conversation.ipynb"

@@ -7,7 +7,7 @@ import pytest
 
 from checker.engine import judge
 from checker.exercises import all_exercises
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, IMPORT, RIGHT, WRONG, grade, notebook, write_files
 
 

@@ -5,7 +5,7 @@ import zipfile
 from checker.course_map import course_map
 from classroom import cli
 from goldfish import __version__
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import write_files
 
 LESSONS = ["01_two_calls.ipynb", "02_keeping_the_conversation.ipynb"]

@@ -10,7 +10,7 @@ from checker.draw import Draw
 from checker.judges.short_story import TURNS, draw_story
 from goldfish import count_tokens
 from goldfish.comparison import METHODS
-from goldfish.tokens import text_tokens
+from goldfish.messages.tokens import text_tokens
 
 
 @pytest.mark.parametrize(

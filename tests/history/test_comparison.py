@@ -7,14 +7,14 @@ import pytest
 from checker.draw import Draw
 from checker.scripted import scripted
 from goldfish import GoldfishError, Reply, clear_results, count_tokens, summarise, trim
+from goldfish.client.log import ALL_CALLS
 from goldfish.comparison import BUDGET, METHODS, load_script, measure
 from goldfish.comparison.play import play
 from goldfish.comparison.policies import take_notes
 from goldfish.comparison.views import facts_table, input_chart, recall_chart
 from goldfish.history import summary_pair
-from goldfish.log import ALL_CALLS
-from goldfish.paths import ROOT
 from goldfish.samples import sample
+from goldfish.support.paths import ROOT
 
 replayed = functools.cache(measure)
 

@@ -25,8 +25,8 @@ from goldfish.errors import (
     ProviderError,
 )
 from goldfish.history import CLEARED, is_summary, summary_pair, transcript
+from goldfish.messages.shape import turn_starts
 from goldfish.rules import find_problems
-from goldfish.shape import turn_starts
 from tests.strategies import conversations
 
 SYSTEM = {"role": "system", "content": "Be brief."}

@@ -11,7 +11,7 @@ from goldfish.comparison import measure, policies
 from goldfish.comparison.script import load_script
 from goldfish.errors import BudgetTooSmall
 from goldfish.history import summary_pair
-from goldfish.shape import turn_starts
+from goldfish.messages.shape import turn_starts
 from goldfish.views.window import dropped_by_ollama
 from tests.history.test_editing import SYSTEM, model, system_of, turns
 from tests.strategies import conversations

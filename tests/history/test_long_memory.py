@@ -9,8 +9,8 @@ from checker.engine import judge
 from checker.exercises import find_exercise
 from checker.judges import long_game
 from checker.judges.long_story import TURNS, Fact, draw_story
+from goldfish.messages.tokens import text_tokens
 from goldfish.prices import cache_write_price, price_of
-from goldfish.tokens import text_tokens
 from tests.history.long_policies import PASSING, SHORTCUTS
 
 long_memory = find_exercise("long_memory")

@@ -9,12 +9,12 @@ from hypothesis import strategies as st
 from goldfish import count_tokens, to_provider, trim
 from goldfish.errors import BudgetTooSmall, GoldfishError, InvalidMessages
 from goldfish.history import clear_results, summary_pair
-from goldfish.passages import QUOTE_MARK, best_first, read_passages
+from goldfish.messages.shape import turn_starts
 from goldfish.ranking import keywords
 from goldfish.recalling import quote, recall
+from goldfish.recalling.passages import QUOTE_MARK, best_first, read_passages
 from goldfish.rules import find_problems
 from goldfish.samples import sample
-from goldfish.shape import turn_starts
 from tests.strategies import conversations
 
 SYSTEM = {"role": "system", "content": "Be brief."}

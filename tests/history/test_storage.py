@@ -4,8 +4,9 @@ import os
 import pytest
 from hypothesis import given
 
-from goldfish import GoldfishError, load, save, storage
+from goldfish import GoldfishError, load, save
 from goldfish.errors import InvalidMessages, UnreadableFile
+from goldfish.files import storage
 from tests.strategies import conversations
 
 HELLO = [{"role": "user", "content": "Grüß dich 🐟"}]

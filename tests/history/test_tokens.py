@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldfish import count_tokens
-from goldfish.tokens import message_tokens, text_tokens
+from goldfish.messages.tokens import message_tokens, text_tokens
 from tests.strategies import conversations
 
 anything = st.recursive(

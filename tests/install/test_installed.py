@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from goldfish import paths
+from goldfish.support import paths
 from tests.running_lab import running_lab
 
 PROGRAMS = "Scripts" if os.name == "nt" else "bin"

@@ -12,7 +12,7 @@ import yaml
 
 from classroom import cli
 from classroom.commands.template import WORKFLOW
-from goldfish import paths
+from goldfish.support import paths
 from tests.grading.classes import RIGHT, WRONG, solved
 
 LESSONS = ("00_start_here.ipynb", "02_keeping_the_conversation.ipynb")

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from classroom.authoring.source import read_cells
 from classroom.grading.notebook_file import read_notebook
 from classroom.grading.sheet import Sheet
-from goldfish import load, paths
+from goldfish import load
 from goldfish.errors import UnreadableFile
-from goldfish.reading import decode
-from goldfish.text import shorten
+from goldfish.files.reading import decode
+from goldfish.support import paths
+from goldfish.support.text import shorten
 
 WESTERN = ["Zoë Núñez", "François Côté", "Siobhán O’Neil", "20 °C — “warm”", "Þóra", "£5", "é"]
 OTHERS = ["Łukasz", "王伟", "Ольга", "محمد", "Nguyễn Thị Hương", "🌧🌧🌧", "File → New → Terminal"]

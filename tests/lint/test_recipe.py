@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import goldfish
 from goldfish import clear_results, from_provider, to_provider
 from goldfish.errors import InvalidMessages
-from goldfish.paths import ROOT
 from goldfish.providers import PROVIDERS
-from goldfish.text import join_parts
+from goldfish.support.paths import ROOT
+from goldfish.support.text import join_parts
 from tests.lint.test_from_provider import reasoning, said
 from tests.lint.test_real_histories import QUESTION, THINKING
 from tests.strategies import conversations, texts

@@ -6,10 +6,11 @@ import pytest
 
 from classroom.setup.model_import import import_smollm2
 from classroom.setup.ollama_process import private_server
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
 from goldfish.providers.ollama.advice import IMPORTED_MODEL
 from goldfish.providers.ollama.models import is_installed
 from goldfish.providers.ollama.server import require_model
+from goldfish.support import paths
 
 MODELS = paths.ROOT / ".cache" / "models"
 # Read now, since each test starts with the GOLDFISH_ variables cleared.

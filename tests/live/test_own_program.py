@@ -7,7 +7,8 @@ from datetime import datetime
 import pytest
 from nbclient import NotebookClient
 
-from goldfish import connect, paths
+from goldfish import connect
+from goldfish.support import paths
 from tests.lessons import LESSONS, assemble
 
 

@@ -3,7 +3,7 @@
 import nbformat
 from nbclient import NotebookClient
 
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.lessons import LESSONS, notebook_path
 from tests.own_words import edits, walk
 

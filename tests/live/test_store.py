@@ -13,8 +13,8 @@ from classroom.commands import lab
 from classroom.setup import ollama_process
 from classroom.setup.ollama_process import free_url, private_server
 from goldfish.providers.ollama import advice
+from goldfish.providers.ollama.going_live import NEWS_VARIABLE
 from goldfish.providers.ollama.models import installed_models
-from goldfish.recorded.going_live import NEWS_VARIABLE
 
 A_DAY_AGO = time.time() - 86_400  # Ollama spares a blob that is new
 

@@ -6,8 +6,8 @@ from io import StringIO
 from itertools import combinations, product
 
 from goldfish import Usage
+from goldfish.client.log import ALL_CALLS
 from goldfish.errors import ProviderError
-from goldfish.log import ALL_CALLS
 from tests.mutation.observing import (
     Model,
     called,

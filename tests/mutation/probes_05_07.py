@@ -5,7 +5,7 @@ import signal
 from itertools import permutations, product
 
 from goldfish import Reply
-from goldfish.shape import ToolCall
+from goldfish.messages.shape import ToolCall
 from tests.mutation.observing import (
     Model,
     called,

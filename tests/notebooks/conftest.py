@@ -6,7 +6,7 @@ import pytest
 from nbclient import NotebookClient
 from nbformat import v4
 
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 
 
 class Run:

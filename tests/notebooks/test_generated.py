@@ -6,7 +6,7 @@ import pytest
 from classroom import cli
 from classroom.lesson_choice import choose_lessons
 from goldfish import GoldfishError
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.lessons import LESSONS, notebook_path
 from tests.nbval_run import nbval
 

@@ -15,7 +15,7 @@ from checker.exercises import find_exercise
 from checker.expect import stored, user
 from checker.judges.database import database
 from checker.scripted import scripted
-from goldfish.reply import STAND_IN_MARK
+from goldfish.messages.reply import STAND_IN_MARK
 from tests.answers import answer_from
 from tests.lessons import LESSONS, assemble
 

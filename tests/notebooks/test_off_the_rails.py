@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from goldfish.messages.reply import STAND_IN_MARK, Reply
+from goldfish.messages.shape import ToolCall
 from goldfish.recorded import compatible
-from goldfish.reply import STAND_IN_MARK, Reply
-from goldfish.shape import ToolCall
 from tests.lessons import BY_NUMBER, assemble
 from tests.stub_server import StubServer
 

@@ -59,7 +59,7 @@ def test_the_wrong_kind_of_thing_gets_a_sentence(thing):
 @each_step
 def test_in_a_browser_it_is_marked_later(name, monkeypatch):
     program = program_of(name)
-    monkeypatch.setattr("goldfish.browser.IN_BROWSER", True)
+    monkeypatch.setattr("goldfish.support.browser.IN_BROWSER", True)
     assert judge(all_exercises()[name], program).status == "later"
 
 

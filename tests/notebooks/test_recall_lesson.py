@@ -1,6 +1,6 @@
 """What lesson 15 says of its outputs, and what a learner's own question gets with no model."""
 
-from goldfish.reply import STAND_IN_MARK
+from goldfish.messages.reply import STAND_IN_MARK
 from tests.lessons import LESSONS, assemble
 
 (LESSON,) = (lesson for lesson in LESSONS if lesson.number == "15")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from goldfish.reply import STAND_IN_MARK
+from goldfish.messages.reply import STAND_IN_MARK
 from tests.lessons import LESSONS, assemble
 from tests.notebooks.test_off_the_rails import LIVE_MODEL, code, eager_reply, edited, opted_in
 from tests.stub_server import StubServer

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from goldfish.paths import ROOT
+from goldfish.support.paths import ROOT
 from tests.lessons import LESSONS, assemble
 
 MINUTES_OF_CHAT = {"11": 10}

@@ -8,8 +8,8 @@ import pytest
 
 from goldfish import ollama_settings
 from goldfish.errors import ProviderError
-from goldfish.paths import DATA
 from goldfish.recorded.file import read_recordings
+from goldfish.support.paths import DATA
 from tests.providers.answers import ANSWERS, Said, event_stream
 from tests.providers.service import question
 

@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal, Optional
 import pytest
 from pydantic import Field
 
+from goldfish.client.tools import tool_schemas
 from goldfish.errors import InvalidTool
-from goldfish.tools import tool_schemas
 from tests.providers.service import get_weather
 
 PARAMETERS = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}

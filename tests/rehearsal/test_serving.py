@@ -11,8 +11,8 @@ from openai.types.responses import Response
 from classroom.rehearsal import server
 from classroom.rehearsal.keys import DUMMY_KEY, environment_for
 from classroom.rehearsal.schemas import value_for
-from goldfish.reply import Reply
-from goldfish.shape import ToolCall
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import ToolCall
 
 TEXT = "Two lines,\nand “quotes” in them."
 CALLS = [ToolCall(id=f"call_{c}", name="weather", arguments={"city": c}) for c in ("Oslo", "Lima")]

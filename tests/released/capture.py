@@ -25,8 +25,8 @@ import goldfish
 from checker import check
 from checker.exercises import all_exercises, exercises_by_lesson
 from classroom.setup import workspace
-from goldfish.paths import DATA, NOTEBOOKS, ROOT
 from goldfish.rules.catalogue import RULES
+from goldfish.support.paths import DATA, NOTEBOOKS, ROOT
 
 # What the docs show, by module. What the notebooks import is found in them.
 IN_THE_DOCS = {

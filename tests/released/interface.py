@@ -10,8 +10,8 @@ from importlib import import_module
 from typing import Annotated, Any, Literal, Optional
 
 from classroom.cli import COMMANDS
-from goldfish.paths import DATA
-from goldfish.tools import tool_schemas
+from goldfish.client.tools import tool_schemas
+from goldfish.support.paths import DATA
 
 
 def parameters(function):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from classroom.cli import main
-from goldfish.paths import ROOT
+from goldfish.support.paths import ROOT
 from tests.grading.classes import grade
 
 EXERCISES = {"count_questions", "longest_reply", "total", "distance", "wet_days", "forecast"}

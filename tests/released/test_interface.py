@@ -41,7 +41,7 @@ def what_broke(path, then):
         return None
     now = interface.parameters(getattr(value, member) if member else value)
     # A default is pinned by its repr, and a Usage's has since been put in angle brackets.
-    now = [re.sub(r"<(\d+ tokens in, \d+ out)>", r"\1", each) for each in now]
+    now = [re.sub(r"<(\d+ tokens in, [^>]*)>", r"\1", each) for each in now]
     return None if takes_every_call(now, then) else f"it took {then}, and takes {now}"
 
 

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from goldfish.paths import NOTEBOOKS, ROOT
+from goldfish.support.paths import NOTEBOOKS, ROOT
 from tests.grading.classes import grade
 from tests.nbval_run import nbval
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldfish.pairing import pair
+from goldfish.messages.pairing import pair
 
 keys = st.lists(st.sampled_from("abcd"), max_size=6)
 

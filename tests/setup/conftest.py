@@ -8,9 +8,9 @@ import pytest
 
 from classroom.cli import main
 from classroom.setup.ollama_process import free_port
-from goldfish import paths
 from goldfish.providers.ollama import advice
-from goldfish.recorded.going_live import NEWS_VARIABLE
+from goldfish.providers.ollama.going_live import NEWS_VARIABLE
+from goldfish.support import paths
 from tests.setup.fake_ollama import GB, FakeOllama, write_program
 from tests.setup.notebooks import write_notebook
 from tests.stub_server import StubServer

@@ -1,8 +1,8 @@
 import httpx
 import pytest
 
-from goldfish.browser import without_commands
 from goldfish.providers.ollama import adapter, advice, failures
+from goldfish.support.browser import without_commands
 
 URL = "http://127.0.0.1:1"
 ERRORS = [

@@ -8,7 +8,7 @@ from importlib.metadata import packages_distributions
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from goldfish.paths import ROOT
+from goldfish.support.paths import ROOT
 
 OURS = {"goldfish", "checker", "classroom"}
 

@@ -7,8 +7,8 @@ import pytest
 from filelock import FileLock
 
 from classroom.setup import model_import, model_offer, model_pull, terminal
-from goldfish import paths
 from goldfish.providers.ollama import advice
+from goldfish.support import paths
 from tests.setup.fake_ollama import CHAT, GB, NO_NETWORK, PULL_EVENTS, lines, write_program
 from tests.stub_server import StubServer
 

@@ -12,8 +12,9 @@ import pytest
 
 from classroom.setup import model_offer
 from classroom.setup.ollama_process import free_port
-from goldfish import connect, paths
-from goldfish.recorded.going_live import NEWS_VARIABLE, announce, go_live
+from goldfish import connect
+from goldfish.providers.ollama.going_live import NEWS_VARIABLE, announce, go_live
+from goldfish.support import paths
 from tests.setup.fake_ollama import NO_NETWORK, PULL_EVENTS, lines
 
 pexpect = pytest.importorskip("pexpect")
@@ -31,7 +32,7 @@ from classroom import cli
 from classroom.commands import lab
 from classroom.setup import terminal
 from goldfish import connect
-from goldfish.recorded.going_live import go_live
+from goldfish.providers.ollama.going_live import go_live
 
 def kernel(flags):
     print({OPEN!r}, flush=True)

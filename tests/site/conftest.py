@@ -7,7 +7,7 @@ import pytest
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 
 from classroom import cli
-from goldfish import paths
+from goldfish.support import paths
 from tests.authoring.conftest import built_once  # noqa: F401 (a fixture)
 from tests.browser.conftest import browser  # noqa: F401 (a fixture)
 from tests.live.conftest import live_ollama  # noqa: F401 (a fixture)

@@ -5,7 +5,8 @@ import zipfile
 import pytest
 
 from classroom.site.runtime import FOLDER, write_runtime
-from goldfish import GoldfishError, paths
+from goldfish import GoldfishError
+from goldfish.support import paths
 from tests.lessons import BY_NUMBER
 from tests.site.conftest import write_site
 from tests.site.page import web_host

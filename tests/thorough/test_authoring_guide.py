@@ -6,7 +6,7 @@ import shlex
 import nbformat
 
 from classroom import cli
-from goldfish.paths import NOTEBOOKS, ROOT
+from goldfish.support.paths import NOTEBOOKS, ROOT
 from tests.lessons import LESSONS
 from tests.nbval_run import nbval
 

@@ -12,7 +12,7 @@ from classroom.grading.job import Job
 from classroom.grading.limits import Limits
 from classroom.grading.notebook_file import read_notebook
 from classroom.grading.supervisor import run_jobs
-from goldfish.paths import NOTEBOOKS
+from goldfish.support.paths import NOTEBOOKS
 from tests.grading.classes import CHECK, IMPORT, RIGHT, grade, notebook, write_files
 
 LEARNERS = 48

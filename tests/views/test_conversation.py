@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldfish import GoldfishError, Reply, ToolCall, Usage
-from goldfish.tokens import count_tokens, message_tokens
+from goldfish.messages.tokens import count_tokens, message_tokens
 from goldfish.views.conversation import show, show_calls, side_by_side
 from goldfish.views.markup import escape
 from tests.strategies import conversations

@@ -38,7 +38,7 @@ def test_a_summary_is_marked_too(llm):
 
 
 def test_a_chat_gives_the_advice_once_and_keeps_it_out_of_the_list(llm, monkeypatch):
-    monkeypatch.setattr("goldfish.recorded.going_live._advice_given", set())
+    monkeypatch.setattr("goldfish.providers.ollama.going_live._advice_given", set())
     chat = chat_widget(llm, list)
     chat.ask("My kayak is green.")
     assert "For a live model" in chat.status.value

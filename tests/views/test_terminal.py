@@ -3,8 +3,8 @@
 import pytest
 
 from goldfish import Reply, ToolCall, lint
+from goldfish.client.log import Call
 from goldfish.errors import ProviderError
-from goldfish.log import Call
 from goldfish.views.conversation import show, show_calls, side_by_side
 from goldfish.views.formats import wire_formats
 from goldfish.views.predict import predict

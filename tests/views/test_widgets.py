@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldfish import GoldfishError, Usage, to_provider
-from goldfish.tokens import count_tokens
+from goldfish.messages.tokens import count_tokens
 from goldfish.views import interactive
 from goldfish.views.cost import cost_sliders, dollars
 from goldfish.views.formats import PROVIDER_NAMES, compact_json, translate_each, wire_formats

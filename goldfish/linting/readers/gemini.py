@@ -9,7 +9,7 @@ from goldfish.linting.readers.shared import WireReader, blame_part, check_base64
 from goldfish.rules.entry import ASSISTANT, SYSTEM, USER, Entry, StoredCall, StoredResult
 from goldfish.rules.reader import Raw, current_turn
 from goldfish.rules.words import kind_of, quoted, text_or_nothing
-from goldfish.text import join_parts
+from goldfish.support.text import join_parts
 
 CALL = ("functionCall", "function_call")
 RESPONSE = ("functionResponse", "function_response")

@@ -7,7 +7,7 @@ from goldfish.linting.readers.shared import TEXT_OR_PARTS, WireReader, dig
 from goldfish.rules.entry import ASSISTANT, RESULTS, SYSTEM, USER, Entry, StoredCall, StoredResult
 from goldfish.rules.reader import Raw
 from goldfish.rules.words import text_or_nothing
-from goldfish.text import join_parts
+from goldfish.support.text import join_parts
 
 KINDS = ("System", "Human", "AI", "Tool", "Function", "Chat", "Remove")
 TYPES = {  # by the name of a class, which is also the type of a chunk

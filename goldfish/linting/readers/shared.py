@@ -9,7 +9,7 @@ from goldfish.rules.entry import ASSISTANT, RESULTS, USER, Entry, StoredCall, St
 from goldfish.rules.finding import PROVIDERS
 from goldfish.rules.reader import Raw, Reader
 from goldfish.rules.words import kind_of, quoted, text_or_nothing
-from goldfish.text import join_parts
+from goldfish.support.text import join_parts
 
 TEXT_OR_PARTS = "a string or a list of parts"
 OPENAI_MODELS = r"(ft:)?(gpt-(?!oss)|chatgpt|o\d|codex|computer-use)"

@@ -8,7 +8,8 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from goldfish.errors import InvalidMessages, ProviderError
-from goldfish.paths import command
+from goldfish.messages.reply import Reply, Usage
+from goldfish.messages.shape import Messages
 from goldfish.providers.base import Json, Request, as_functions, without_none
 from goldfish.providers.calls import opaque_data, read_function_calls
 from goldfish.providers.ollama.images import first_with_images, in_base64
@@ -22,8 +23,7 @@ from goldfish.providers.reading import (
 )
 from goldfish.providers.results import results_in_call_order, text_with_error_flag
 from goldfish.providers.tidy import tidy
-from goldfish.reply import Reply, Usage
-from goldfish.shape import Messages
+from goldfish.support.paths import command
 
 if TYPE_CHECKING:
     import httpx

@@ -8,9 +8,9 @@ import os
 from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from goldfish import browser
 from goldfish.errors import SetupError
 from goldfish.providers.redaction import redact, secrets_in_url
+from goldfish.support import browser
 
 if TYPE_CHECKING:
     import httpx

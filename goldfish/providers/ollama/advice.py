@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from goldfish import browser
 from goldfish.errors import SetupError
-from goldfish.paths import command
 from goldfish.providers.ollama.address import is_loopback
-from goldfish.recorded.going_live import is_inside_the_lab, on_its_way
+from goldfish.providers.ollama.going_live import is_inside_the_lab, on_its_way
+from goldfish.support import browser
+from goldfish.support.paths import command
 
 DOWNLOAD_PAGE = "https://ollama.com/download"
 DEFAULT_MODEL = "llama3.2"

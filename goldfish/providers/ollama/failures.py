@@ -15,10 +15,10 @@ from goldfish.errors import (
     RateLimited,
     SetupError,
 )
-from goldfish.paths import command
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.address import without_secrets
 from goldfish.providers.ollama.models import find_model
+from goldfish.support.paths import command
 
 if TYPE_CHECKING:
     import httpx

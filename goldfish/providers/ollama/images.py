@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from goldfish.errors import InvalidMessages, UnreadableFile
-from goldfish.reading import read_bytes
-from goldfish.shape import Messages
-from goldfish.text import shorten
+from goldfish.files.reading import read_bytes
+from goldfish.messages.shape import Messages
+from goldfish.support.text import shorten
 
 MOST_MB = 50
 # A list may come from someone else's file, and must not name just any file on this computer.

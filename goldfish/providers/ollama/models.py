@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from goldfish.browser import IN_BROWSER
 from goldfish.errors import SetupError
 from goldfish.providers.ollama import advice
 from goldfish.providers.ollama.address import auth_headers, http_transport, is_loopback
+from goldfish.support.browser import IN_BROWSER
 
 # Older servers ignore the request not to truncate, and give tool calls no id.
 OLDEST_VERSION = "0.13.0"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-_PACKAGE = Path(__file__).resolve().parent
+_PACKAGE = Path(__file__).resolve().parent.parent
 
 IN_CHECKOUT = not (_PACKAGE / "bundled").is_dir()
 ROOT = _PACKAGE.parent if IN_CHECKOUT else _PACKAGE / "bundled"

@@ -3,11 +3,11 @@
 import os
 from typing import Any, Literal, NamedTuple
 
-from goldfish import browser
-from goldfish.client import LLM
+from goldfish.client.llm import LLM
 from goldfish.errors import GoldfishError, SetupError
 from goldfish.providers import PROVIDERS, provider_module
 from goldfish.providers.ollama.adapter import OllamaAdapter, OllamaOptions
+from goldfish.support import browser
 
 _RECORDED_URL = "http://recordings.invalid"  # only a label: nothing connects to it
 
@@ -72,7 +72,7 @@ def _split(name: object) -> tuple[str, str]:
 
 def _on_ollama(model: str, options: OllamaOptions, *, or_recorded: bool) -> LLM:
     from goldfish.providers.ollama import server
-    from goldfish.recorded.going_live import go_live
+    from goldfish.providers.ollama.going_live import go_live
 
     url = server.server_url()
     try:
@@ -110,7 +110,7 @@ def ollama_settings(llm: LLM) -> OllamaSettings:
 
     Use it as `ollama.Client(**client_options).chat(model=model, ...)`.
     """
-    from goldfish.ollama_package import PackageTransport
+    from goldfish.connecting.ollama_package import PackageTransport
     from goldfish.providers.ollama import server
 
     adapter = llm.adapter

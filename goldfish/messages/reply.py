@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from goldfish.shape import ToolCall
+from goldfish.messages.shape import ToolCall
 
 Finish = Literal["stop", "tool_calls", "length", "refusal", "empty"]
 

@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any, ClassVar, Literal
 
+from goldfish.client.log import ALL_CALLS, Call, CallLog, characters_in
+from goldfish.client.tools import tool_schemas
 from goldfish.errors import GoldfishError, InvalidMessages, ProviderError, SetupError
-from goldfish.log import ALL_CALLS, Call, CallLog, characters_in
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Messages, ToolCall, snapshot
 from goldfish.providers.base import Adapter, Request
-from goldfish.refusal import explained_by_rules, refuse_errors
-from goldfish.reply import Reply
-from goldfish.shape import Messages, ToolCall, snapshot
-from goldfish.tools import tool_schemas
+from goldfish.rules.refusal import explained_by_rules, refuse_errors
 
 Kind = Literal["live", "recorded", "scripted"]
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from goldfish.errors import GoldfishError, InvalidMessages, UnreadableFile
-from goldfish.files import write_atomically
-from goldfish.reading import MAX_DEPTH, read_bytes, reason_of, too_deep
-from goldfish.refusal import refuse_errors
-from goldfish.shape import Messages, ToolCall, data_as_a_key, data_in_the_text
+from goldfish.files.reading import MAX_DEPTH, read_bytes, reason_of, too_deep
+from goldfish.files.writing import write_atomically
+from goldfish.messages.shape import Messages, ToolCall, data_as_a_key, data_in_the_text
+from goldfish.rules.refusal import refuse_errors
 
 FORMAT = "goldfish-conversation"
 VERSION = 1

@@ -7,8 +7,8 @@ import httpx
 from ollama import ChatResponse
 from pydantic import ValidationError
 
+from goldfish.client.log import ALL_CALLS, Call, CallLog, characters_in
 from goldfish.errors import ProviderError
-from goldfish.log import ALL_CALLS, Call, CallLog, characters_in
 from goldfish.providers.ollama.adapter import (
     CHAT_PATH,
     OllamaAdapter,

@@ -14,9 +14,9 @@ from html import escape
 from pathlib import Path
 from typing import Literal
 
-from goldfish import browser
-from goldfish.files import write_atomically
-from goldfish.paths import command
+from goldfish.files.writing import write_atomically
+from goldfish.support import browser
+from goldfish.support.paths import command
 
 NEWS_VARIABLE = "GOLDFISH_MODEL_NEWS"
 

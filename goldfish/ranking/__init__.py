@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from goldfish.common_words import ENGLISH, IRREGULAR, LANGUAGES, NAMING, VAGUE
 from goldfish.errors import GoldfishError
+from goldfish.ranking.common_words import ENGLISH, IRREGULAR, LANGUAGES, NAMING, VAGUE
 
 _ACCENT = re.compile("[\u0300-\u036f]")
 _ENDING = re.compile(r"(?<=...)(?:ie[sd]|ing|ed|es|(?<!s)s|e|y)$")

@@ -8,7 +8,7 @@ import json
 import string
 from typing import Any
 
-from goldfish.shape import Messages
+from goldfish.messages.shape import Messages
 
 _PARTS_OF_A_TOKEN = 19
 

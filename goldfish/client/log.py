@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import overload
 
-from goldfish.reply import Reply
-from goldfish.shape import Messages
-from goldfish.text import plural
+from goldfish.messages.reply import Reply
+from goldfish.messages.shape import Messages
+from goldfish.support.text import plural
 
 MAX_CALLS = 500
 MAX_CHARACTERS = 20_000_000

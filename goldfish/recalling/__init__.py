@@ -5,10 +5,10 @@ from contextvars import ContextVar
 from itertools import pairwise
 
 from goldfish.history import head_length, kept_before, trim
-from goldfish.passages import Passage, best_first, quotation, read_passages
-from goldfish.refusal import refuse_errors
-from goldfish.shape import Messages, turn_starts
-from goldfish.tokens import added_tokens, message_tokens, text_tokens
+from goldfish.messages.shape import Messages, turn_starts
+from goldfish.messages.tokens import added_tokens, message_tokens, text_tokens
+from goldfish.recalling.passages import Passage, best_first, quotation, read_passages
+from goldfish.rules.refusal import refuse_errors
 
 PASSAGE_TOKENS = 160  # at most, and less where that would leave room for only a few
 RECENT_SHARE = 20  # the turns before the newest get a twentieth of the room, and any that is left

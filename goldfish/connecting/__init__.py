@@ -1,0 +1,1 @@
+"""Choosing who answers, and letting the `ollama` package reach the same model."""

@@ -1,0 +1,1 @@
+"""The message shape, a reply, and what is counted or paired in them."""

@@ -1,0 +1,1 @@
+"""Small things that every other part needs. They import nothing of the project's."""

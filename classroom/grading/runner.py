@@ -112,9 +112,7 @@ class _Runner:
         self._exercises = {name: copy.copy(e) for name in names if (e := find_exercise(name))}
         self._connect = goldfish.connect
         check.judge_with(self._judge_and_report)
-        vars(goldfish)["connect"] = vars(connection)["connect"] = (
-            self._connect_recorded
-        )
+        vars(goldfish)["connect"] = vars(connection)["connect"] = self._connect_recorded
 
     def report(self, event: str, *fields: object) -> None:
         if os.getpid() == self._pid:  # not from a process that the notebook has forked

@@ -21,13 +21,13 @@ def test_thinking_reaches_the_reply_and_the_log(service, ask):
     if service.provider == "ollama":
         assert reply.usage.thinking_estimated and 5 < reply.usage.thinking_tokens < 15
     else:
-        assert repr(reply.usage) == "100 tokens in (60 cached), 20 out (5 thinking)"
+        assert str(reply.usage) == "100 tokens in (60 cached), 20 out (5 thinking)"
 
 
 def test_a_reply_cut_while_it_thought_spent_everything_on_that(start, ask):
     reply = ask(start("ollama").connect(Said(finish="length", thinking=True)), question())
     assert (reply.text, reply.thinking, reply.finish) == ("", THOUGHT, "length")
-    assert repr(reply.usage) == "100 tokens in (60 cached), 20 out (about 20 thinking)"
+    assert str(reply.usage) == "100 tokens in (60 cached), 20 out (about 20 thinking)"
 
 
 @pytest.mark.parametrize("counted", [0, 500])
@@ -82,3 +82,7 @@ def test_a_messages_thinking_replaces_what_its_calls_carry(start, key, sent):
         start("ollama").connect(both_cities(thinking=True)).send(question())
     )
     assert to_provider([calling | key, results], "ollama")["messages"][0].get("thinking") == sent
+
+
+def test_the_usages_in_a_list_can_be_told_apart():
+    assert str([Usage(15, 100), Usage(9, 1)]) == "[<15 tokens in, 100 out>, <9 tokens in, 1 out>]"

@@ -215,7 +215,9 @@ def test_real_jupyterlab_is_open_during_the_download_and_its_kernel_hears_of_the
         del waiting_for[terminal.expect_exact(waiting_for)]
 
     url = f"http://127.0.0.1:{port}/api/kernels?token={token}"
-    kernel_id = httpx.post(url, timeout=120, trust_env=False).json()["id"]
+    # JupyterLab says that it is running a moment before it listens.
+    with httpx.Client(transport=httpx.HTTPTransport(retries=6), trust_env=False) as client:
+        kernel_id = client.post(url, timeout=120).json()["id"]
     kernel = BlockingKernelClient()
     kernel.load_connection_file(str(tmp_path / "jupyter" / f"kernel-{kernel_id}.json"))
 

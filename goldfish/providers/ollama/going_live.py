@@ -49,7 +49,7 @@ def go_live() -> str:
 
 def is_inside_the_lab() -> bool:
     """Whether `lab` started this program, as it does each kernel and terminal of JupyterLab."""
-    return NEWS_VARIABLE in os.environ
+    return bool(os.environ.get(NEWS_VARIABLE))
 
 
 def advise_once() -> None:

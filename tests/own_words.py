@@ -6,7 +6,7 @@ from itertools import pairwise
 from checker.cells import cell_source
 from checker.exercises import exercises_by_lesson
 
-NAME, COLOUR, TOPICS = "Tomáš", "crimson", ["bonsai", "cacti", "orchids", "ferns", "moss", "ivy"]
+NAME, COLOUR, TOPICS = "José", "crimson", ["bonsai", "cacti", "orchids", "ferns", "moss", "ivy"]
 _OWN_WORDS = {
     r"Hi, my name is Priya\.": f"Hello there, my name is {NAME}",
     r"Priya|Marco": NAME,

@@ -7,7 +7,7 @@ from goldfish.comparison import policies
 from goldfish.comparison.play import Outcome, play
 from goldfish.comparison.script import Script, load_script
 from goldfish.connecting.connection import connect
-from goldfish.errors import GoldfishError, MissingRecording
+from goldfish.errors import GoldfishError
 from goldfish.providers.ollama.adapter import OllamaAdapter
 from goldfish.recorded.file import Recording, recordings_path
 from goldfish.recorded.stand_in_server import respond
@@ -60,7 +60,4 @@ class _NeverRecorded(Replay):
     """A learner's policy is not the course's to record, so `record` and `build` must not insist."""
 
     def find(self, body: dict[str, Any]) -> Recording:
-        try:
-            return super().find(body)
-        except MissingRecording:
-            return {"status": 200, "response": respond(body)}
+        return self.recording_of(body) or {"status": 200, "response": respond(body)}

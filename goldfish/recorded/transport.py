@@ -68,10 +68,12 @@ class Replay(httpx.BaseTransport):
         lines = "".join(json.dumps(chunk) + "\n" for chunk in recording["response"])
         return httpx.Response(recording["status"], stream=httpx.ByteStream(lines.encode()))
 
+    def recording_of(self, body: dict[str, Any]) -> Recording | None:
+        return next(filter(None, (_look_up(body, path) for path in self.paths)), None)
+
     def find(self, body: dict[str, Any]) -> Recording:
-        for path in self.paths:
-            if recording := _look_up(body, path):
-                return recording
+        if recording := self.recording_of(body):
+            return recording
         refuse_media(body)
         if os.environ.get("GOLDFISH_REQUIRE_RECORDINGS") == "1":
             flag = " --thinking" if recordings_path(THINKER) in self.paths else ""

@@ -529,8 +529,11 @@ def what_was_kept(got, want):
 # ## What trimming loses
 #
 # The course's library has a `trim` too. It always counts with `count_tokens`, and it raises an
-# error where yours would go over the budget. We call it as `goldfish.trim`, so that the plain name
-# `trim` stays yours. The picture strikes out what it drops, at a budget of 150.
+# error where yours would go over the budget. It also keeps a system message that comes later in the
+# list, which yours drops with its turn: in a program of your own, that could be an instruction that
+# matters. We call it as `goldfish.trim`, so that the plain name `trim` stays yours.
+#
+# The picture strikes out what it drops, at a budget of 150.
 
 # %%
 import goldfish

@@ -100,7 +100,7 @@ def test_the_wheel_carries_the_course_inside_its_packages(wheel):
 
 
 def test_lab_gives_working_lessons(installed, tmp_path):
-    root = installed.evaluate("from goldfish import paths", "paths.ROOT")
+    root = installed.evaluate("from goldfish.support import paths", "paths.ROOT")
     assert Path(root) == (installed.packages / "goldfish" / "bundled").resolve()
     with running_lab([installed.goldfish], tmp_path / "my lessons") as (_, web):
         served = {entry["name"] for entry in web.get("/api/contents").json()["content"]}

@@ -24,7 +24,11 @@ from goldfish.files.writing import write_files
 _MARK = ".goldfish-site"  # by which a later version knows that it may replace this one
 _WIDGETS_EXTENSION = "@jupyter-widgets/jupyterlab-manager"
 _SETTINGS = DEFAULT_SETTINGS | {
-    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 2},  # tabs get closed
+    "@jupyterlab/docmanager-extension:plugin": {
+        "autosaveInterval": 2,  # seconds: tabs get closed
+        # Milliseconds. On a busy page two autosaves can overlap, and look like another tab's edit.
+        "lastModifiedCheckMargin": 10_000,
+    },
 }
 
 

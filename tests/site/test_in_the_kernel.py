@@ -16,6 +16,9 @@ HELLO = '[{"role": "user", "content": "What is the capital of France?"}]'
 @pytest.fixture(scope="module")
 def lesson(browser, site):
     with web_host(site) as host, new_learner(browser, host.url, site) as tab:
+        # These tests flood the page, which can delay a save. Its dialog must not block them all.
+        overwrite = tab.page.get_by_role("dialog").get_by_text("Overwrite", exact=True)
+        tab.page.add_locator_handler(overwrite, lambda button: button.click())
         lesson = tab.visit(notebook_name("04"))
         lesson.run_all()
         assert lesson.errors.all_text_contents() == []

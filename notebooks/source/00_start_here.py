@@ -45,10 +45,9 @@ print(reply.text)
 #
 # You can finish the whole course without a live model, but it is more fun with one. When you first
 # opened the course, it offered to download one, of about 2 GB, while you work. If you said yes, a
-# note beside the stand-in's reply tells you when it is ready. Then run `llm = connect()` again. If
-# you said no, there is nothing more to do, and that note says how to change your mind. To choose a
-# model, name it: `connect("ollama:gemma4")`. That one needs your own Ollama, newer than the
-# course's.
+# note beside the stand-in's reply tells you when the model is ready. Then run `llm = connect()`
+# again. If you said no, there is nothing more to do, and that note says how to change your mind. To
+# choose a model that you already have in Ollama, name it: `connect("ollama:llama3.2")`.
 #
 # ## How the exercises work
 #
@@ -170,8 +169,14 @@ check.hint("last_text")
 #
 # ## The course
 #
-# Your progress is saved beside the notebooks. Come back and run this cell whenever you want to
-# see it.
+# **Lessons 00 to 04 are the whole idea**, and take under three hours. The other parts of the course
+# are there to choose from: take the ones that you need.
+#
+# In later lessons, some cells have a line above them that starts with "New Python". Click that line
+# to open a short explanation, or skip it if you know that piece of Python.
+#
+# Your progress is saved beside the notebooks. Come back and run this cell whenever you want to see
+# it.
 
 # %%
 from checker.course_map import course_map

@@ -39,8 +39,13 @@ predict(
 # %% [markdown]
 # ## Run it
 #
-# Run this as it is. Then put your own name in the first line, and run it again. In a string with
-# an `f` before it, Python replaces `{my_name}` with the value of that variable.
+# Run this as it is. Then put your own name in the first line, and run it again.
+#
+# <details><summary>New Python: f-strings</summary>
+#
+# In a string with an `f` before it, Python replaces `{my_name}` with the value of that variable.
+#
+# </details>
 
 # %%
 my_name = "Priya"
@@ -57,8 +62,14 @@ print("Second reply:", second.text)
 #
 # ## Look at what was sent
 #
-# For learning's sake, `llm.log` keeps a copy of each call on your side. The model never sees this
-# log. `[-2:]` is a *slice*: a new list of the last two items.
+# To help you learn, `llm.log` keeps a copy of each call on your side. The model never sees this
+# log. Here are the last two calls.
+#
+# <details><summary>New Python: slices</summary>
+#
+# `llm.log[-2:]` is a *slice*: a new list of the last two items of `llm.log`.
+#
+# </details>
 
 # %%
 show_calls(llm.log[-2:])
@@ -82,8 +93,13 @@ show_calls(llm.log[-2:])
 # So when a model seems to forget, there is one question to ask first: was the fact in the list?
 #
 # Write `can_see`. It returns `True` if `word` occurs anywhere in the `content` of any message,
-# whatever its role, and `False` if not. `in` looks inside a string: `"fish" in "goldfish"` is
-# `True`.
+# whatever its role, and `False` if not.
+#
+# <details><summary>New Python: looking inside a string</summary>
+#
+# `in` looks inside a string: `"fish" in "goldfish"` is `True`.
+#
+# </details>
 
 # %%
 from checker.expect import stored, user

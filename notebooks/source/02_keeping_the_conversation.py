@@ -163,8 +163,12 @@ print(llm.send([story[2]]).text)
 # list in which every `old` in the content of every message has become `new`. The roles stay the
 # same. The list that you were given, and the dicts in it, must not change.
 #
+# <details><summary>New Python: replacing part of a string</summary>
+#
 # A string can make an edited copy of itself: `"Hi, Priya".replace("Priya", "Marco")` returns
 # `"Hi, Marco"`.
+#
+# </details>
 
 # %%
 from checker.expect import stored, user
@@ -242,9 +246,10 @@ rename.judged_by(returns_a_new_one(rename))
 # A model does not read lists or dicts. Before each call, the list is turned into one string, the
 # *prompt*. `llm.prompt` shows that string.
 #
-# Each family of models has its own layout. So that we all see the same one, this cell asks for the
-# recordings with `connect("recorded")`, even if you have a live model. If you changed `story`,
-# the stand-in copies that layout for you.
+# Each family of models has its own layout for the prompt, called its *chat template*. So that we
+# all see the same template, this cell asks for the recordings with `connect("recorded")`, even if
+# you have a live model. If you changed `story`, the stand-in copies the recorded model's layout for
+# you.
 
 # %%
 print(connect("recorded").prompt(story))
@@ -260,10 +265,11 @@ print(connect("recorded").prompt(story))
 #   next.
 #
 # All of these *overheads* are tokens too. That is why this model read 29 tokens for the five words
-# `Hi, my name is Priya.`
+# `Hi, my name is Priya.` Lesson 16, "Inside a call", shows how a prompt is cut into tokens and how
+# the reply is written. It needs only this lesson and lesson 04.
 #
-# Optional: with a live model on Ollama, see its own layout. It may have other marks, and a longer
-# default system prompt or none.
+# Optional: with a live model on Ollama, see what its own chat template makes of the list. It may
+# have other marks, and a longer default system prompt or none.
 
 # %%
 if llm.name.startswith("ollama:"):

@@ -325,7 +325,12 @@ def cases(draw):
 # `ask` continues the list that you give it, even an empty one. With no list, it should start a new
 # conversation. Yet two people who each call `ask(llm, "...")` can learn each other's secrets.
 #
-# In its first line, `messages=[]` gives a *default*: the value to use when the caller gives none.
+# <details><summary>New Python: default values</summary>
+#
+# In the first line of `ask`, `messages=[]` gives a *default*: the value to use when the caller
+# gives none.
+#
+# </details>
 
 # %%
 from checker.behaviour import Script
@@ -378,7 +383,11 @@ def cases(draw):
 # error, which ends the function at that line, and the user tries again. When that happens,
 # `safe_turn` should leave the list exactly as it was before the turn. It must not hide the error.
 #
+# <details><summary>New Python: joining lists</summary>
+#
 # You may find `+` useful. `[1, 2] + [3]` makes a new list, `[1, 2, 3]`, and changes neither part.
+#
+# </details>
 
 # %%
 from checker.behaviour import Script
@@ -504,5 +513,19 @@ stream_turn.tried_on(one_turn_cases)
 stream_turn.judged_by(judge_streaming)
 
 # %% [markdown]
+# The check of `stream_turn` never makes a stream fail, so an answer can pass and still have the bug
+# that you fixed in `safe_turn`. Our own solution has that bug. It appends the question before the
+# call, so if the stream fails halfway, the question stays in the list with no reply.
+#
+# In a real program, use the same cure as before: send first, and append afterwards. Once your check
+# passes, change these lines of your function. The check accepts this version too.
+#
+# ```python
+# question = {"role": "user", "content": user_text}  # do not append it yet
+# for piece in llm.stream(messages + [question]):
+#     ...  # print and collect the pieces, as before
+# messages.append(question)  # just before you append the reply
+# ```
+#
 # **Takeaway:** after every turn, the list should have gained exactly one question and one reply.
 # A good answer from the model does not prove that it has, so look at the list.

@@ -40,9 +40,9 @@ predict(
 # %% [markdown]
 # ## Twenty turns
 #
-# Here are 20 short questions, asked in one conversation. We keep the usage of each call, and the
-# length of its list. A live model may need a few minutes, and `progress` then shows how long is
-# left.
+# Here are 20 short questions, asked in one conversation. For each call, we keep its usage and the
+# length of the list that it sent. A live model may need a few minutes, and `progress` then shows
+# how much time is left.
 
 # %%
 words = """soil seeds water sunlight compost weeds slugs frost tomatoes beans
@@ -66,23 +66,24 @@ for number in [1, 2, 3, 10, 20]:
         print(f"turn {number}: sent {lengths[index]} messages; {usages[index]}")
 
 # %% [markdown]
-# The last question is as short as the first, yet it takes many times the input.
+# The last question is as short as the first, yet the last call has many times as much input.
 #
 # Make the conversation your own: change a word in `words`, or all of them, and run the cell again.
-# With no live model, the stand-in answers from the first changed turn on. Its tokens are estimates,
-# and the charts below say so, but the list grows in just the same way.
+# With no live model, the stand-in answers from the first changed turn on. The stand-in's token
+# counts are estimates, and the charts below say so, but the list grows in just the same way.
 #
 # Several exercises below take a list like `usages`, with one usage for each call. A usage has the
 # two counts as numbers: `usage.input_tokens` and `usage.output_tokens`.
 #
 # ### Exercise: how much is resent?
 #
-# A call's input has two parts. The *resent* part is all that the call before it read and wrote.
-# The rest is *new*. (Some models *think* first: they write notes that count as output but are not
-# in `reply.text`. We leave those aside.)
+# A call's input has two parts. The *resent* part is everything that the previous call read and
+# wrote: its input plus its output. The rest is *new*. (Some models *think* before they answer: they
+# write notes that count as output but are not in `reply.text`. This lesson leaves such models
+# aside.)
 #
-# Write `resent_tokens`, which returns a list with the resent part of each call. For these calls,
-# it returns `[0, 50, 85]`:
+# Write `resent_tokens`. It takes a list of usages, and returns a list with the number of resent
+# tokens in each call. For these three calls, it returns `[0, 50, 85]`:
 #
 # | call | input | output | resent |
 # |-:|-:|-:|:-|
@@ -97,12 +98,12 @@ from goldfish import Usage
 resent_tokens = Exercise(
     "resent_tokens",
     hints=[
-        "The first call resends nothing. Each later call resends what the call before it read "
-        "and wrote.",
+        "The first call resends nothing. Each later call resends the input and the output of the "
+        "previous call.",
         "Keep a variable `before`, which starts at 0. In the loop, append it, then update it.",
         "The update is `before = usage.input_tokens + usage.output_tokens`.",
     ],
-    takeaway="Each call reads again all that the call before it read and wrote.",
+    takeaway="Each call reads again everything that the previous call read and wrote.",
     mistakes=[
         Mistake(
             "reply-not-counted", " + usage.output_tokens", "", "It leaves out the earlier reply."
@@ -114,7 +115,8 @@ resent_tokens = Exercise(
             "counted-twice",
             "before = usage",
             "before += usage",
-            "It adds up all the earlier calls, though the last one's input already holds the rest.",
+            "It adds up all the earlier calls, but the previous call's input already includes the "
+            "calls before it.",
         ),
         Mistake(
             "first-call-resends",
@@ -199,7 +201,7 @@ plot_tokens = Exercise(
         "`bottom=resent` makes the second set of bars start where the first ends. Then label "
         "both axes, and call `ax.legend()`.",
     ],
-    takeaway="Almost all that a late call reads, the model has been sent before.",
+    takeaway="Late in a conversation, almost all of a call's input has been sent before.",
 )
 
 
@@ -240,8 +242,15 @@ else:
     print("plot_tokens drew nothing on ax. Finish it above, then run this cell again.")
 
 # %% [markdown]
-# Here is ours, beside the length of the list. The new part stays small. The resent part climbs
-# with `len(messages)`.
+# Here is our version of that chart, beside the length of the list. The new part stays small. The
+# resent part climbs with `len(messages)`.
+#
+# <details><summary>New Python: list comprehensions</summary>
+#
+# The first line below is a *list comprehension*, a short way to write a loop that fills a list.
+# This one collects the `input_tokens` of each usage.
+#
+# </details>
 #
 # The first line is a *list comprehension*, a short way to write a loop that fills a list. This one
 # collects the `input_tokens` of each usage.
@@ -272,7 +281,7 @@ running_total = Exercise(
         "For inputs of 10, 20 and 30 tokens, the answer is `[10, 30, 60]`.",
         "Keep a variable `total`. In the loop, add `usage.input_tokens` to it, then append it.",
     ],
-    takeaway="Input grows in a straight line, so its total grows with the square of the turns.",
+    takeaway="Each call is longer than the last, so the total grows faster and faster.",
 )
 
 
@@ -297,14 +306,22 @@ running_total.tried_on(growing_calls)
 running_total.differs_by(expect_a_number_for_each)
 
 # %% [markdown]
-# Here is the running total of our turns, beside what it would be if every call were as small as
-# the first.
+# Here is the running total of our turns, beside what it would be if every call were as small as the
+# first.
+#
+# <details><summary>New Python: the start of a list, and dividing whole numbers</summary>
+#
+# The slice `inputs[:3]` is a new list of the first three items.
+#
+# `//` divides and rounds down: `21 // 2` is `10`.
+#
+# </details>
 
 # %%
 totals = []
 flat = []
 for turns in range(1, len(inputs) + 1):
-    totals.append(sum(inputs[:turns]))  # this slice is the first `turns` items
+    totals.append(sum(inputs[:turns]))
     flat.append(inputs[0] * turns)
 
 curves = {"resending the list": totals, "if calls did not grow": flat}
@@ -313,7 +330,7 @@ show_chart(
     f"The running total bends upwards to {totals[-1]:,} tokens. Without growth: {flat[-1]:,}.",
     usages,
 )
-half = (len(totals) + 1) // 2  # // divides and rounds down
+half = (len(totals) + 1) // 2
 print(f"{half} turns: {totals[half - 1]:,} tokens. {len(totals)} turns: {totals[-1]:,} tokens.")
 print("That is", round(totals[-1] / totals[half - 1], 1), "times as many.")
 
@@ -423,9 +440,9 @@ else:
     print("In dollars:", bill)
 
 # %% [markdown]
-# That is small change, and only a rough figure, since each model cuts text into tokens in its own
-# way. But our messages were tiny. Move the sliders to see a longer conversation with longer
-# messages. Double the turns, and watch the total.
+# That is very little money. It is also only a rough figure, since each model cuts text into tokens
+# in its own way. But our messages were tiny. Move the sliders to see a longer conversation with
+# longer messages. Double the turns, and watch the total.
 
 # %%
 cost_sliders(price.input)
@@ -433,12 +450,18 @@ cost_sliders(price.input)
 # %% [markdown]
 # ## Seconds, and the cache
 #
-# The input grew many times over. Did the waiting grow with it? Times depend on the computer and on
-# the model, and the stand-in has none to give. So whatever you asked above, we play back the 20
-# gardening turns from the recordings. They were timed on two processor cores. A call spends some of
+# The input grew many times over. Did the wait for each reply grow with it? A call spends some of
 # its time reading the input, and the rest writing the reply.
 #
+# Times depend on the computer and on the model, and the stand-in has no times to give. So whatever
+# you asked above, this cell plays back the 20 gardening turns from the recordings. They were timed
+# on two processor cores.
+#
+# <details><summary>New Python: leaving a loop early</summary>
+#
 # `break` leaves a loop early. Here it does so at the first turn that has no recording.
+#
+# </details>
 
 # %%
 timed_words = """soil seeds water sunlight compost weeds slugs frost tomatoes beans
@@ -466,17 +489,25 @@ if whole:
 # %% [markdown]
 # The 20th recorded call has about 25 times the input of the first, yet took no longer to read. The
 # reason is a *cache*: Ollama keeps the work that it did on the last prompt. If the next prompt
-# starts with the same text, a shared *prefix*, it only has to work through the rest.
+# starts with the same text, a shared *prefix*, Ollama only has to work through the text that comes
+# after it. This is called *prompt caching*. Lesson 16, "Inside a call", shows what the cache holds,
+# and needs only lesson 02 and this one.
 #
 # So what happens when the start is not the same? We ask a 21st question twice: first as usual, and
 # then with one word changed in the very first message.
+#
+# <details><summary>New Python: a list without its first item</summary>
+#
+# The slice `past[1:]` is a new list of all the items but the first.
+#
+# </details>
 
 # %%
 question = {"role": "user", "content": "Give me one tip about hedges."}
 changed = {"role": "system", "content": past[0]["content"].replace("new", "keen")}
 
 appended = recorded.send(past + [question])
-edited = recorded.send([changed] + past[1:] + [question])  # past[1:] is all but the first
+edited = recorded.send([changed] + past[1:] + [question])
 
 if appended.stand_in or edited.stand_in:
     print("No times: only the lesson's own words were recorded and timed.")
@@ -485,9 +516,10 @@ else:
     print(f"One word edited: {edited.usage} | {edited.reading_seconds:.1f} seconds to read")
 
 # %% [markdown]
-# One early word loses the cache for everything after it. Yet the recorded model counted the same
-# input both times: the cache does not make the input any shorter. It is no memory either, since you
-# must still send the whole list for it to match.
+# Change one early word, and everything after that word must be read again. Notice that the recorded
+# model counted the same input both times: the cache does not make the input any shorter. Nor is the
+# cache a memory. You must still send the whole list, because the cache helps only with text that
+# you send again.
 #
 # Optional: time the same two calls on your live model. Only the first run of this cell is a fair
 # test, because it changes what the cache holds.
@@ -499,11 +531,12 @@ if llm.kind == "live":
         print(reply.usage, "| seconds:", round(reply.seconds, 1))
 
 # %% [markdown]
-# Cloud providers have caches too, for prompts beyond some minimum length. OpenAI and Gemini use
-# theirs without being asked. Anthropic does so only if the request asks, as `llm.send` does.
+# Cloud providers offer prompt caching too, for prompts above some minimum length. OpenAI and Gemini
+# use their caches without being asked. Anthropic uses its cache only if the request asks for it,
+# and `llm.send` does ask.
 #
 # Input that is read from a cache is cheap: that is `cached_input` in the prices above. But the call
-# that first stores it can cost *more* than with no cache.
+# that first stores the input in the cache can cost *more* than a call with no cache.
 
 # %%
 print("US dollars for a million input tokens")
@@ -516,14 +549,15 @@ for name in cloud_models:
     )
 
 # %% [markdown]
-# Where storing costs extra, the cache pays only if the same start is sent again soon. A program
-# that edits its first message at every turn pays the extra each time, and never gets the saving.
+# Where storing costs extra, the cache saves money only if the same prefix is sent again soon. A
+# program that edits its first message at every turn pays the extra each time, and never gets the
+# saving.
 #
 # ### Exercise: what can the cache keep?
 #
-# Write `shared_prefix`. It takes the lists of two calls, and returns how many messages at their
-# start are equal. It stops counting at the first difference, or where either list ends. You can
-# compare two messages with `==`.
+# Write `shared_prefix`. `before` and `after` are the lists that two calls sent. Return how many
+# messages at the start of the two lists are equal. Stop counting at the first difference, or where
+# either list ends. You can compare two messages with `==`.
 
 # %%
 from checker.expect import stored, user
@@ -538,7 +572,7 @@ shared_prefix = Exercise(
         "Count each equal pair, and `break` at the first that differs. What matches later "
         "does not count.",
     ],
-    takeaway="Appending keeps the cache. An edit forfeits everything from that point on.",
+    takeaway="Appending keeps the cache. After an edit, everything from there on is read again.",
     mistakes=[
         Mistake(
             "counted-past-an-edit",
@@ -613,5 +647,14 @@ def cases(draw):
 
 
 # %% [markdown]
-# **Takeaway:** each turn costs more than the last, so the total grows with the square of the
-# turns. A cache can make the resent part faster and cheaper, but no shorter.
+# **Takeaway:** each turn costs more than the last, so the total grows with the square of the number
+# of turns. Prompt caching can make the resent part faster and cheaper, but no shorter.
+#
+# ## Where to go from here
+#
+# Lessons 00 to 04 are the whole idea: a model keeps nothing between calls, so your program keeps
+# the conversation in a list, sends all of it each time, and pays for all of it each time.
+#
+# The remaining parts of the course are there to choose from, and lesson 00 lists them. Lesson 05
+# starts on tools. Or lesson 16, "Inside a call", can come next, if you want to see what the model
+# does with the list.

@@ -119,3 +119,16 @@ def _stream_turn_through_a_generator(llm, messages, user_text):
     text = "".join(shown(llm.stream(messages)))
     messages.append({"role": "assistant", "content": text})
     return text
+
+
+@right_answer("stream_turn")
+def _stream_turn_appending_afterwards(llm, messages, user_text):
+    """The version that the lesson recommends after the exercise."""
+    question = {"role": "user", "content": user_text}
+    text = ""
+    for piece in llm.stream(messages + [question]):
+        print(piece, end="")
+        text += piece
+    messages.append(question)
+    messages.append({"role": "assistant", "content": text})
+    return text

@@ -44,7 +44,7 @@ def expect_results(messages: Messages, wanted: Messages, ran: bool = True) -> No
             if due.get("is_error"):
                 code, fault = (
                     "error-not-marked",
-                    "is not marked as an error, though that call did not succeed",
+                    "is not marked as an error, though that tool call did not succeed",
                 )
                 needed = '`"is_error": True`, and a `"content"` that says what went wrong.'
                 if result.get("is_error") and not result["content"].strip():
@@ -60,7 +60,8 @@ def expect_results(messages: Messages, wanted: Messages, ran: bool = True) -> No
             elif result["content"] in (json.dumps(due["content"]), repr(due["content"])):
                 fault += ", with quote marks round it, as `json.dumps` and `repr` put round a text"
             elif any(result["content"] == other["content"] != "" for other in right.values()):
-                code, fault = "results-swapped", f"{fault}, which is the answer to another call"
+                code = "results-swapped"
+                fault += ", which is the answer to another tool call"
             did = f"The result of {as_code(call_text(calls[result['id']]))} {fault}."
             why = "The model believes whatever a result says."
             raise Wrong(code, did, needed, why, messages=messages, index=index)

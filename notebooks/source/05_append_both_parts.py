@@ -2,13 +2,15 @@
 # # 05 Append both parts
 #
 # A model cannot look out of the window. To tell you today's weather it needs a *tool*: a Python
-# function that you offer it along with the list. In this lesson you give it one, meet a bug that
-# shows up far from its cause, and write a loop that copes with any number of tools. Allow about 45
-# minutes. Each new piece of Python has a short *Python step*, which you can skim if you know it.
+# function that you offer to the model along with the list. In this lesson you give the model a
+# tool, and meet a bug that shows up far from its cause. Then you write a loop that works with any
+# number of tools. Allow about 45 minutes. Click a line that starts with "New Python" if its subject
+# is new to you.
 #
 # Models differ in when they use a tool. So that we all see the same thing, `llm` is the recorded
-# model in this lesson, and an optional cell at the end tries your live one. Keep the questions and
-# the tool as they are until then: other words go to the stand-in, which never uses a tool.
+# model in this lesson. An optional cell at the end tries your live model. Until then, keep the
+# questions and the tool as they are. If you change their words, the stand-in answers, and the
+# stand-in never uses a tool.
 
 # %%
 from checker import check
@@ -22,11 +24,17 @@ print(llm)
 # %% [markdown]
 # ## A tool is a function
 #
-# This one looks up some made-up weather. `WEATHER.get(city, "no report")` is like `WEATHER[city]`,
-# but gives `"no report"` for a city that is not in the dict.
+# Our tool, `get_weather`, looks up some made-up weather. The model will be told three things about
+# it: its name, its parameters, and its *docstring* (the description in triple quotes).
 #
-# A model is told the function's name, its *docstring* (the text in triple quotes), and its
-# parameters. `city: str` is a *type hint*, which says that `city` should be a string.
+# <details><summary>New Python: <code>.get</code> and type hints</summary>
+#
+# `WEATHER.get(city, "no report")` is like `WEATHER[city]`, but gives `"no report"` for a city that
+# is not in the dict.
+#
+# `city: str` is a *type hint*. It says that `city` should be a string.
+#
+# </details>
 
 # %%
 WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
@@ -40,10 +48,15 @@ def get_weather(city: str):
 print(get_weather("Oslo"))
 
 # %% [markdown]
-# ### Python step: a function in a dict
+# We keep our tools in a dict, so that we can look each one up by its name.
 #
-# With brackets after its name, a function runs. Without them it is a value like any other, which
-# you can store and run later. We keep our tools in a dict, each under its name.
+# <details><summary>New Python: a function in a dict</summary>
+#
+# With brackets after its name, a function runs: `get_weather("Oslo")`. Without brackets,
+# `get_weather` is a value like any other. You can store it in a dict or a variable, and run it
+# later.
+#
+# </details>
 
 # %%
 tools = {"get_weather": get_weather}  # no brackets, so nothing runs yet
@@ -66,7 +79,7 @@ predict(
     ],
     answer=2,
     explanation="A model can only write. It never sees the function's code, and cannot run it. "
-    "It writes down what it wants run, and stops.",
+    "It writes a request for us to run the function, and stops.",
 )
 
 # %%
@@ -75,16 +88,20 @@ question = {"role": "user", "content": "What is the weather in Oslo?"}
 reply = llm.send([question], tools=tools)
 stop_unless(reply.tool_calls, "No tool call came back. Undo your changes, and run from the top.")
 
-print("text:", repr(reply.text))  # repr puts quotes round it
+print("text:", repr(reply.text))  # repr adds quotes, so that empty text shows
 print("tool_calls:", reply.tool_calls)
 
 # %% [markdown]
-# A reply has **two parts**. The recorded model's text is empty, and all that it said is in
-# `reply.tool_calls`. That is a list of *tool calls*. This lesson and the next two say *call* for a
-# tool call, and *send* for a call to the model.
+# A reply has **two parts**: `reply.text` and `reply.tool_calls`. Here the text is empty. All that
+# the recorded model said is in the second part, which is a list of tool calls.
 #
-# A call is a dict. It has an `id` that labels it, the `name` of a tool, and the `arguments` for
-# it. For the calls in a reply, `call.name` is short for `call["name"]`, and so on.
+# A *tool call* is the model's request that your program run a tool. Some providers use the name
+# *function calling* for the same idea. Do not confuse a tool call with a call to the model, which
+# is one use of `llm.send`. Where the two could be mixed up, we say "model call" for the second.
+#
+# A tool call is a dict with three keys: an `id` that labels it, the `name` of a tool, and the
+# `arguments` to give that tool. When a tool call comes from a reply, you can write `call.name` as a
+# short form of `call["name"]`. The same goes for the other two keys.
 
 # %%
 call = reply.tool_calls[0]
@@ -93,18 +110,21 @@ print("name:", call.name)
 print("arguments:", call.arguments)
 
 # %% [markdown]
-# ### Python step: two stars
+# Running the tool is your job. The next cell looks the function up by its name, and gives it the
+# arguments that the model chose. These lines work for any tool call, whichever tool it names and
+# whichever arguments it has.
 #
-# Running the tool is your job. The arguments come as a dict, but the function wants a city. Two
-# stars spread a dict out into named arguments, so these two lines do the same:
-
-# %%
-print(get_weather(city="Cairo"))
-print(get_weather(**{"city": "Cairo"}))
-
-# %% [markdown]
-# With both steps, you can run whatever a call asks for, without knowing beforehand which tool it
-# names or which arguments it has.
+# <details><summary>New Python: two stars before a dict</summary>
+#
+# The arguments come as a dict, but the function wants a city. Two stars turn each key and value of
+# a dict into a named argument. So these two lines do the same thing:
+#
+# ```python
+# get_weather(city="Cairo")
+# get_weather(**{"city": "Cairo"})
+# ```
+#
+# </details>
 
 # %%
 tool = tools[call.name]
@@ -112,17 +132,18 @@ weather = tool(**call.arguments)
 print(weather)
 
 # %% [markdown]
-# ### Exercise: run one call
+# ### Exercise: run one tool call
 #
-# What goes back to the model is a *result*: a dict with the id of the call, and the text that the
-# tool returned.
+# What goes back to the model is a *result*. It is a dict that holds the id of the tool call, and
+# the text that the tool returned.
 #
 # ```python
 # {"id": "call_123", "content": "2 C and snowing"}
 # ```
 #
-# Write `run_call`, which runs one call and returns its result. The check has tools of its own, so
-# use the `tools` that your function is given. They all return text, and none of them fails.
+# Write `run_call`, which runs one tool call and returns its result. The check has tools of its own,
+# so use the `tools` dict that your function is given. All of those tools return text, and none of
+# them fails.
 
 # %%
 from checker.behaviour import Toolbox
@@ -147,14 +168,14 @@ run_call = Exercise(
             "wrong-tool",
             "[call.name]",
             '["get_weather"]',
-            "It runs `get_weather`, whichever tool the call names.",
+            "It runs `get_weather`, whichever tool the model asked for.",
         ),
         Mistake(
             "result-mismatch",
             "call.id",
             "call.name",
             "It labels the result with the tool's name.",
-            "The id is all that says which call a result answers.",
+            "The id is all that says which tool call a result answers.",
         ),
     ],
 )
@@ -183,28 +204,33 @@ def cases(draw):
 # %% [markdown]
 # ## Send the result back
 #
-# The model has not seen the weather yet. As ever, the only way to tell it something is to put it
-# in the list. Results go in a message with a new role, `"tool_results"`.
+# The model has not seen the weather yet. As always, the only way to tell the model something is to
+# put it in the list. Results go in a message with a new role, `"tool_results"`.
 #
-# ### Python step: catching an error
+# So we store the reply as we did in lesson 03, add the result, and send the list. This first try
+# will fail. The cell catches the error, so that the notebook can carry on. `GoldfishError` is the
+# kind of error that this course raises.
 #
-# Our first try will fail, and we want the notebook to carry on. So we will *catch* the error.
-# Python runs the lines under `try`. If one of them raises the kind of error that `except` names, it
-# skips the rest and runs the lines under `except`. `as error` gives the error a name.
+# <details><summary>New Python: catching an error</summary>
 #
-# Run this. Then change `"Atlantis"` to `"Oslo"`, and see which lines are printed now.
-
-# %%
-try:
-    print(WEATHER["Atlantis"])
-    print("That worked.")
-except KeyError as error:
-    print("No such key:", error)
-print("On we go.")
-
-# %% [markdown]
-# Back to the weather. We store the reply as we did in lesson 03, add the result, and send.
-# `GoldfishError` is the kind of error that this course raises.
+# To *catch* an error is to deal with it yourself, so that it does not stop the program. Python runs
+# the lines under `try`. If one of them raises the kind of error that `except` names, Python skips
+# the rest of those lines and runs the lines under `except`. `as error` puts the error in a
+# variable.
+#
+# ```python
+# try:
+#     print(WEATHER["Atlantis"])
+#     print("That worked.")
+# except KeyError as error:
+#     print("No such key:", error)
+# print("On we go.")
+# ```
+#
+# This prints `No such key: 'Atlantis'` and then `On we go.` To try it, copy it into a new cell.
+# Then change `"Atlantis"` to `"Oslo"`, and see which lines are printed.
+#
+# </details>
 
 # %%
 result = {"id": call.id, "content": weather}
@@ -224,23 +250,24 @@ predict(
     "Step 4 raised the error. Which step has the bug?",
     ["Step 1", "Step 2", "Step 3", "Step 4"],
     answer=1,
-    explanation="`append` accepts anything, so a bad message lies in the list until something "
-    "reads it. Trace it back below.",
+    explanation="`append` accepts anything, so a bad message stays in the list unnoticed "
+    "until something reads it. We follow the error back to its cause below.",
 )
 
 # %% [markdown]
-# When a send fails, look at the list before you look at the line that failed.
+# When `llm.send` fails, look at the list before you look at the line that failed.
 
 # %%
 show(broken)
 
 # %% [markdown]
-# Read it from the bottom up. The messages are numbered from 0, like any list. Message 2 answers a
-# call. That call should be just above it, but message 1 is empty. Step 2 kept the reply's text and
-# threw its calls away.
+# Read the picture from the bottom up. The messages are numbered from 0, as in any list. Message 2
+# holds the result of a tool call. That tool call should be in the message just above, but message 1
+# is empty. Step 2 kept the reply's text and threw away its tool calls.
 #
-# A list that keeps the rules is *valid*. `send` makes sure of that before anything goes out, and
-# its error says the same:
+# A list has to follow some rules, and one of them is that every result comes after its tool call. A
+# list that follows the rules is *valid*. `llm.send` checks that the list is valid before it sends
+# anything. Its error names the same cause that we found:
 
 # %%
 print(complaint)
@@ -248,28 +275,29 @@ print(complaint)
 # %% [markdown]
 # ## The bug can hide
 #
-# That test belongs to this course. `validate=False` turns it off, which shows what Ollama itself
-# makes of the broken list.
+# That check is part of this course's `llm.send`, and not part of Ollama. `validate=False` turns the
+# check off, so we can see what Ollama itself does with the broken list.
 
 # %%
 print(llm.send(broken, tools=tools, validate=False).text)
 
 # %% [markdown]
-# No error. Ollama does not check that a result has its call, and the recorded model even gave the
-# right weather. So the bug can go unnoticed on your own computer. Another model may do worse: going
-# by a newer Ollama's source code, gemma4 is never shown a result whose call is missing.
+# No error. Ollama does not check that a result has its tool call, and the recorded model even gave
+# the right weather. So the bug can go unnoticed on your own computer. Another model may do worse,
+# because it may never be shown a result whose tool call is missing.
 #
-# Cloud providers are stricter. Three big ones, OpenAI, Anthropic and Google's Gemini, are all
-# reported to reject a result whose call is missing, with an error and no reply. We have not tried
-# that for this course.
+# Cloud providers are stricter. Three big ones are OpenAI, Anthropic and Google's Gemini. All three
+# are reported to reject such a list, with an error and no reply. We have not tried that for this
+# course.
 #
 # ### Exercise: store the whole reply
 #
-# An assistant message holds the reply's calls under the key `"tool_calls"`, beside its
-# `"content"`. Fix `reply_message`, so that it works for a reply with text, calls, or both.
+# An assistant message holds the reply's text under the key `"content"`, and the reply's tool calls
+# under the key `"tool_calls"`. Fix `reply_message`, so that it works for a reply with text, tool
+# calls, or both.
 #
-# Store the calls just as they came. Some providers put extra data in a call, such as the model's
-# private reasoning, and need it back.
+# Store the tool calls exactly as they came. Some providers put extra data in a tool call, such as a
+# record of the model's thinking, and they need that data back in the next model call.
 
 # %%
 from checker.expect import expect_list, user
@@ -283,13 +311,13 @@ reply_message = Exercise(
         "A reply has two parts. Which of them does the message hold so far?",
         'Add the key `"tool_calls"`, with `reply.tool_calls` as it is. An empty list is fine.',
     ],
-    takeaway="Store the text and the calls, always, and store the calls as they came.",
+    takeaway="Always store both the text and the tool calls, exactly as they came.",
     mistakes=[
         Mistake(
             "tool-calls-changed",
             "reply.tool_calls",
             "[dict(id=c.id, name=c.name, arguments=c.arguments) for c in reply.tool_calls]",
-            "Of each call it keeps only the id, the name and the arguments.",
+            "It keeps only the id, the name and the arguments of each tool call.",
         ),
     ],
 )
@@ -309,13 +337,15 @@ def solution(reply):
 
 @reply_message.tried_on
 def cases(draw):
-    yield Case("a reply with one call and no text", Reply("", weather_calls(draw, 1)))
-    yield Case("a reply with text and two calls", Reply("I will look.", weather_calls(draw, 2)))
-    yield Case("a reply with text and no calls", Reply(draw.answer()))
-    yield Case("a reply whose first call carries extra data", Reply("", mixed_calls(draw)))
+    yield Case("a reply with one tool call and no text", Reply("", weather_calls(draw, 1)))
+    yield Case(
+        "a reply with text and two tool calls", Reply("I will look.", weather_calls(draw, 2))
+    )
+    yield Case("a reply with text and no tool calls", Reply(draw.answer()))
+    yield Case("a reply whose first tool call carries extra data", Reply("", mixed_calls(draw)))
     twice = calls_to(draw, ("get_time", {}), ("get_time", {}))
     yield Case("a reply that asks for one thing twice", Reply(draw.odd_text(), twice))
-    yield Case("a reply with no text and no calls", Reply(""))
+    yield Case("a reply with no text and no tool calls", Reply(""))
 
 
 @reply_message.differs_by
@@ -326,7 +356,7 @@ def expect_a_whole_reply(got, want):
 
 
 # %% [markdown]
-# Here is the list with both parts stored. The picture now joins the result to its call.
+# Here is the list with both parts stored. The picture now joins the result to its tool call.
 
 # %%
 whole = [
@@ -341,59 +371,72 @@ show(whole)
 # %% [markdown]
 # ## The loop
 #
-# That one question took two sends and four messages. It could take more: a reply may hold several
-# calls, and after reading their results some models ask for another tool. So programs use a loop.
-# You need two more pieces of Python for it.
+# That one question took two model calls and four messages. It could take more. A reply may hold
+# several tool calls, and after reading the results, a model may ask for another tool. So programs
+# use a loop, which goes on until the model answers without asking for a tool.
 #
-# ### Python step: a loop in a loop
+# A program that runs a model and its tools in such a loop is called an *agent*. The model chooses
+# each next step, and the program carries it out. An agent that searches the web or edits code has
+# other tools than ours, but the same kind of loop.
 #
-# The inner loop runs all the way through for each step of the outer one. How far a line is indented
-# says which loop it belongs to, and so how often it runs.
-
-# %%
-for basket in [["apple", "pear"], ["plum"]]:
-    labels = []  # once for each basket
-    for fruit in basket:
-        labels.append(fruit.upper())  # once for each fruit
-    print(labels)  # once for each basket, when all its fruit is done
-
-# %% [markdown]
-# ### Python step: leaving a loop early
-#
-# `return` ends a function at once, even in the middle of a loop. So a line after the loop runs only
-# if the loop got to its end. Also, `not` is true of an empty list: `if not basket` means "if the
-# basket is empty".
-
-
-# %%
-def first_empty(baskets, limit):
-    for number in range(limit):  # 0, 1, 2 and so on, `limit` times
-        basket = baskets[number]
-        if not basket:
-            return f"Basket {number} is empty."
-    return "Gave up."
-
-
-print(first_empty([["apple"], ["plum"], []], 3))
-print(first_empty([["apple"], ["plum"], []], 2))
-
-# %% [markdown]
 # ### Exercise: the tool loop
 #
 # Each *round* of a tool loop has four steps.
 #
-# 1. Send the list with `tools=tools`. The model does not remember the tools either.
+# 1. Send the list with `tools=tools`. The model does not remember the tools, so offer them each
+#    time.
 # 2. Append the reply, with both its parts.
-# 3. If the reply has no calls, it is the answer. Return its text.
-# 4. If it has calls, run them all, and append **one** `tool_results` message with all the results.
+# 3. If the reply has no tool calls, it is the answer. Return its text.
+# 4. If it has tool calls, run them all. Append **one** `tool_results` message with all the results.
 #
-# Nothing makes a model stop asking, and every round is paid for. So the loop needs a limit.
+# A model may keep asking for tools for ever, and you pay for every round. So the loop needs a
+# limit.
 #
-# Write `tool_loop`. Send with the `llm` that it is given. `messages` already ends with the user's
-# question, and you append to that very list. You may use your `run_call` and `reply_message`.
+# Write `tool_loop`. Send with the `llm` that your function is given. `messages` already ends with
+# the user's question. Append to that same list, and not to a copy. You may use your `run_call` and
+# `reply_message`.
 #
-# Take at most `max_rounds` rounds. If the last one still has calls, finish its step 4, so that no
-# call is left without a result. Then return exactly `"Out of rounds."`
+# Take at most `max_rounds` rounds. If the reply in the last round still has tool calls, do step 4
+# as usual, so that every tool call has a result. Then return exactly `"Out of rounds."`
+#
+# <details><summary>New Python: a loop in a loop</summary>
+#
+# The inner loop runs all the way through for each step of the outer loop. How far a line is
+# indented says which loop it belongs to, and so how often it runs.
+#
+# ```python
+# for basket in [["apple", "pear"], ["plum"]]:
+#     labels = []  # once for each basket
+#     for fruit in basket:
+#         labels.append(fruit.upper())  # once for each fruit
+#     print(labels)  # once for each basket, when all its fruit is done
+# ```
+#
+# This prints `['APPLE', 'PEAR']` and then `['PLUM']`.
+#
+# </details>
+#
+# <details><summary>New Python: leaving a loop early</summary>
+#
+# `return` ends a function at once, even in the middle of a loop. So a line after the loop runs only
+# if the loop got to its end.
+#
+# An empty list counts as false, so `if not basket` means "if the basket is empty".
+#
+# ```python
+# def first_empty(baskets, limit):
+#     for number in range(limit):  # 0, 1, 2 and so on, `limit` times
+#         basket = baskets[number]
+#         if not basket:
+#             return f"Basket {number} is empty."
+#     return "Gave up."
+#
+#
+# print(first_empty([["apple"], ["plum"], []], 3))  # Basket 2 is empty.
+# print(first_empty([["apple"], ["plum"], []], 2))  # Gave up.
+# ```
+#
+# </details>
 
 # %%
 from checker.behaviour import Script, Toolbox
@@ -413,15 +456,15 @@ tool_loop = Exercise(
         "Append the reply straight after `llm.send(messages, tools=tools)`, before you look at it. "
         "Then `if not reply.tool_calls: return reply.text`.",
         "Start each round's results with `results = []`. Add `run_call(call, tools)` for every "
-        'call. After that inner loop, append `{"role": "tool_results", "results": results}`.',
+        'tool call. After that inner loop, append `{"role": "tool_results", "results": results}`.',
     ],
-    takeaway="Each round appends the reply and then its results, so the list is always whole.",
+    takeaway="Each round appends the reply and then its results, so the list stays valid.",
     mistakes=[
         Mistake(
             "stopped-early",
             "if not reply.tool_calls",
             "if reply.text",
-            "It takes any reply with text for the answer, even one that has calls too.",
+            "It treats any reply with text as the answer, even one that has tool calls too.",
         ),
         Mistake(
             "results-carried-over",
@@ -439,7 +482,7 @@ tool_loop = Exercise(
             "reply-not-appended",
             "return reply.text",
             'return messages.pop()["content"]',
-            "The last reply, the one with no calls, does not end up in the list.",
+            "The last reply, the one with no tool calls, does not end up in the list.",
         ),
         Mistake(
             "calls-pending",
@@ -483,17 +526,20 @@ def cases(draw):
     again = [Reply("", calls_to(draw, ("get_time", {}))) for _ in range(6)]
     chatty = Reply("I will look those up.", mixed_calls(draw))
     scripts = {
-        "makes one call and then answers": (5, [asks(1)]),
-        "answers with no call": (1, []),
-        "makes several calls a round, some with text": (3, [asks(2), chatty]),
-        "makes the same call twice, so that the tool must run twice": (
+        "makes one tool call and then answers": (5, [asks(1)]),
+        "answers with no tool call": (1, []),
+        "makes several tool calls a round, some with text": (3, [asks(2), chatty]),
+        "makes the same tool call twice, so that the tool must run twice": (
             2,
             [Reply("", twice), Reply("")],
         ),
-        "still makes calls in the last round": (2, [asks(1), asks(2), asks(1)]),
-        "makes a call, with text, in the only round": (1, [Reply("Wait.", weather_calls(draw, 1))]),
+        "still makes tool calls in the last round": (2, [asks(1), asks(2), asks(1)]),
+        "makes a tool call, with text, in the only round": (
+            1,
+            [Reply("Wait.", weather_calls(draw, 1))],
+        ),
         "calls a tool that returns no text": (3, [Reply("", odd_calls(draw)[:1])]),
-        "makes the same call in each of six rounds, and then answers": (7, again),
+        "makes the same tool call in each of six rounds, and then answers": (7, again),
     }
     for does, (max_rounds, replies) in scripts.items():
         past = draw.conversation(2, system=True) if replies else []
@@ -513,7 +559,8 @@ def space_round_the_answer(did):
 @tool_loop.differs_by
 def expect_the_right_rounds(got, want):
     made, due = len(got.sent), len(want.sent)
-    did, needed = f"Your function sent the list {plural(made, 'time')}.", plural(due, "send")
+    did = f"Your function sent the list {plural(made, 'time')}."
+    needed = plural(due, "model call")
     if 0 < made < due:
         raise Wrong("stopped-early", did, f"{needed}, for this model.")
     if made > due and want.value == "Out of rounds.":
@@ -522,7 +569,7 @@ def expect_the_right_rounds(got, want):
 
 
 # %% [markdown]
-# Try it on a question that needs the tool twice.
+# Try your loop on a question that needs the tool twice.
 
 # %%
 two_cities = {"role": "user", "content": "What is the weather in Oslo and in Cairo?"}
@@ -536,14 +583,15 @@ else:
 show(messages)
 
 # %% [markdown]
-# Optional: run your loop with a live model, on this question or one of your own. It may make other
-# calls, or none. It may even ask for something that does not exist, which the next lesson deals
-# with. Models have their habits, too:
+# Optional: run your loop with a live model, on this question or one of your own. The model may make
+# other tool calls, or none. It may even ask for a tool that does not exist, which the next lesson
+# deals with. Two other things may surprise you:
 #
-# - llama3.2's prompt reportedly urges it to call a tool whenever one is offered with a question, so
-#   it may do so even for "Hello".
-# - The recorded model is not shown the tools again after a result, and reportedly nor is llama3.2.
-#   Do not expect a second round of calls from them.
+# - Some models are reported to make a tool call whenever a tool is offered, even if you only say
+#   "Hello".
+# - Some chat templates leave the tools out of the prompt when the list ends with a result. The
+#   recorded model's template does this. Do not expect a second round of tool calls from such a
+#   model.
 
 # %%
 live = connect()
@@ -560,5 +608,5 @@ else:
 show(live_talk)
 
 # %% [markdown]
-# **Takeaway:** a reply is its text and its calls. Append both, and then append the results. When a
-# send fails, the cause is often an earlier `append`.
+# **Takeaway:** a reply is its text and its tool calls. Append both, and then append the results.
+# When `llm.send` fails, the cause is often an earlier `append`.

@@ -2,11 +2,12 @@
 # # 06 Match by id
 #
 # In lesson 05 every tool answered at once, and none of them failed. Real tools are slow, they
-# break, and people interrupt them. In this lesson you keep the list right through all three. Allow
-# about 50 minutes. The end of any exercise is a good place for a break.
+# break, and people interrupt them. In this lesson you keep the list correct in all three cases.
+# Allow about 50 minutes. The end of any exercise is a good place for a break.
 #
-# As in lesson 05, `llm` is the recorded model, because another might make other calls. The text
-# describes its replies to these exact words. Others go to the stand-in, which never uses a tool.
+# As in lesson 05, `llm` is the recorded model, because another model might make other tool calls.
+# Keep the questions and the tool as they are. If you change their words, the stand-in answers, and
+# the stand-in never uses a tool.
 
 # %%
 from checker import check
@@ -18,10 +19,16 @@ llm = connect("recorded")
 print(llm)
 
 # %% [markdown]
-# ## Two calls at once
+# ## Two tool calls at once
 #
-# Here is the weather tool again, with one change. `raise` makes an error of your own, which ends
-# the function at that line. So now the tool fails for a city that it does not know.
+# Here is the weather tool again, with one change: it now fails for a city that it does not know.
+#
+# <details><summary>New Python: raising an error</summary>
+#
+# `raise` makes an error of your own, which ends the function at that line. `ValueError` is the kind
+# of error, and the text in its brackets is the error's message.
+#
+# </details>
 
 # %%
 WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
@@ -47,11 +54,12 @@ asked = [question, {"role": "assistant", "content": reply.text, "tool_calls": ca
 show(asked)
 
 # %% [markdown]
-# One reply holds two calls. They have the same name, so a name cannot say which call a result
-# answers. Each has its own id.
+# One reply holds two tool calls. Both name the same tool, so the name cannot tell us which of them
+# a result answers. That is why each tool call has its own id.
 #
-# To save time, programs often start all the calls together, and collect each answer as it arrives.
-# We act that out here. Oslo's station is slow today, so Cairo's answer comes first.
+# To save time, programs often start all the tools together, and collect each answer as it arrives.
+# The next cell imitates that. Suppose that Oslo's weather station is slow today, so Cairo's answer
+# comes first.
 
 # %%
 finish_order = [calls[1], calls[0]]  # Cairo, then Oslo
@@ -62,8 +70,8 @@ for call in finish_order:
 print(texts)
 
 # %% [markdown]
-# Now each text needs an id. This code gives the first text to the first call, and the second text
-# to the second.
+# Now each text needs an id. This code pairs them by position. The first text gets the id of the
+# first tool call, and the second text gets the id of the second.
 
 # %%
 by_position = [
@@ -78,11 +86,11 @@ predict(
     [
         "The model gives each city the other's weather",
         "The model points out that the results look odd",
-        "`send` refuses it, as it did in lesson 05",
+        "`llm.send` refuses the list, as it did in lesson 05",
     ],
     answer=0,
-    explanation="Each call has one result, so the list breaks no rule. And the model has no "
-    "other source for today's weather.",
+    explanation="Each tool call has one result, so the list breaks no rule. And the model has "
+    "no other source for today's weather.",
 )
 
 # %%
@@ -90,9 +98,9 @@ print(llm.send(swapped, tools=tools).text)
 show(swapped)
 
 # %% [markdown]
-# The recorded model's answer is fluent, confident and wrong. Follow the call for Oslo to its
-# result, and you find Cairo's weather. No check of the list can catch that, because only your code
-# knew which text came from which call.
+# The recorded model's answer is fluent, confident and wrong. In the picture, follow the tool call
+# for Oslo to its result, and you find Cairo's weather. No check of the list can catch that mistake,
+# because only your code knew which text came from which tool call.
 #
 # Optional: see whether a live model notices.
 
@@ -104,8 +112,8 @@ if live.kind == "live":
     print("tool_calls:", attempt.tool_calls)
 
 # %% [markdown]
-# The cure is to attach the id at the moment when you run the call. Then the results can arrive in
-# any order.
+# The fix is to attach the id to the text at the moment when you run the tool. Then the results can
+# arrive in any order.
 
 # %%
 by_id = []
@@ -117,31 +125,36 @@ print(llm.send(matched, tools=tools).text)
 show(matched)
 
 # %% [markdown]
-# Cairo's result is still first in that list, yet the recorded answer is right. That took one more
-# step. Some models, this one among them, read results by position alone. So before the list goes
-# out, `send` uses the ids to put the results back in the order of the calls.
+# Cairo's result is still first in that list, yet the recorded answer is right. The ids alone were
+# not enough for that. Some models, including the recorded one, never see the ids, and can only
+# match results to tool calls by position. So before `llm.send` sends the list, it uses the ids to
+# put the results back in the order of the tool calls.
 #
-# ### Python step: finding a match
-#
-# To pair up two lists, put one loop inside another. For each ticket, the inner loop looks through
-# all the coats. The pairs come out in the order of the **outer** loop: swap the two `for` lines and
-# see.
-
-# %%
-tickets = [7, 3]
-coats = [{"ticket": 3, "colour": "red"}, {"ticket": 7, "colour": "blue"}]
-
-for ticket in tickets:
-    for coat in coats:
-        if coat["ticket"] == ticket:
-            print(ticket, coat["colour"])
-
-# %% [markdown]
 # ### Exercise: back in order
 #
-# Write the step that `send` takes. `in_call_order` returns a **new** list of the same result dicts:
-# the one for the first call, then the one for the second, and so on. Every call has exactly one
-# result.
+# Now write that reordering yourself. `in_call_order` is given a list of tool calls and a list of
+# their results. It returns a **new** list of the same result dicts: first the result of the first
+# tool call, then the result of the second, and so on. Every tool call has exactly one result.
+#
+# <details><summary>New Python: finding a match</summary>
+#
+# To pair up the items of two lists, put one loop inside another. Here, for each ticket, the inner
+# loop looks through all the coats.
+#
+# ```python
+# tickets = [7, 3]
+# coats = [{"ticket": 3, "colour": "red"}, {"ticket": 7, "colour": "blue"}]
+#
+# for ticket in tickets:
+#     for coat in coats:
+#         if coat["ticket"] == ticket:
+#             print(ticket, coat["colour"])
+# ```
+#
+# This prints `7 blue` and then `3 red`. The pairs come out in the order of the **outer** loop. With
+# the coats in the outer loop, `3 red` would come first.
+#
+# </details>
 
 # %%
 from checker.judges.new_list import returns_a_new_one
@@ -151,25 +164,25 @@ from checker.verdict import brief
 in_call_order = Exercise(
     "in_call_order",
     hints=[
-        "The calls have the order that you want, so loop over the calls.",
-        'For each call, look through the results for the one where `result["id"] == call.id`.',
+        "The tool calls have the order that you want, so loop over `calls`.",
+        'For each tool call, look through the results for the one where `result["id"] == call.id`.',
         "Start with `ordered = []`. Use one loop inside another, append each match, and return "
         "`ordered` at the end.",
     ],
-    takeaway="With ids you can always restore the order. With only the order, a swap is invisible.",
+    takeaway="With ids you can always restore the order. Without ids, a swap goes unnoticed.",
     mistakes=[
         Mistake(
             "not-in-call-order",
             "return ordered",
             "return results",
             "It keeps the results in the order in which they arrived.",
-            "A model that pairs by position would give a call another call's answer.",
+            "A model that pairs by position would match a result to the wrong tool call.",
         ),
         Mistake(
             "result-lost",
             "in results:",
             "in [results[calls.index(call)]]:",
-            "It keeps a result only if that is already at the same position as its call.",
+            "It keeps a result only if that is already at the same position as its tool call.",
         ),
     ],
 )
@@ -200,7 +213,7 @@ def cases(draw):
         "four results that arrive in a jumble": [2, 0, 3, 1],
         "three results that are in order already": [0, 1, 2],
         "one result": [0],
-        "no calls and no results": [],
+        "no tool calls and no results": [],
     }
     for about, order in arrivals.items():
         calls = weather_calls(draw, len(order))
@@ -236,7 +249,9 @@ def expect_each_result_in_place(got, want):
         ids = [result["id"] for result in got.value]
         code, did = "not-in-call-order", f"has its ids in the order {brief(ids)}"
     ids = [result["id"] for result in want.value]
-    needed = f"Each result dict once, with all its keys, in the order of the calls: {brief(ids)}."
+    needed = (
+        f"Each result dict once, with all its keys, in the order of the tool calls: {brief(ids)}."
+    )
     if code == "result-repeated" and is_matched_loosely(got.value, want.value):
         needed += " One of these ids starts with another, and only an equal one is a match."
     raise Wrong(code, f"Your list {did}.", needed)
@@ -261,16 +276,23 @@ def is_matched_loosely(found, wanted):
 # %% [markdown]
 # ## When a tool fails
 #
-# The model chooses the name and the arguments, so any call can go wrong. A type hint does not stop
-# that: llama3.2 is reported to send `"3"`, a string, where a tool asks for a number.
+# The model chooses the tool's name and its arguments, so any tool call can go wrong. A type hint
+# does not prevent that. Some models are reported to send the string `"3"` where a tool asks for a
+# number. Here the model asks about a city that our tool does not know.
 #
-# `except Exception` catches any ordinary error, and `repr(error)` gives its kind and its message as
-# text.
+# <details><summary>New Python: catching any error</summary>
+#
+# `except Exception` catches any ordinary error, whatever its kind. `repr(error)` gives the error's
+# kind and its message as text.
+#
+# </details>
 
 # %%
 lost = {"role": "user", "content": "What is the weather in Oslo and in Atlantis?"}
 lost_reply = llm.send([lost], tools=tools)
-stop_unless(lost_reply.tool_calls, "No call came back. Undo your changes, and run from the top.")
+stop_unless(
+    lost_reply.tool_calls, "No tool call came back. Undo your changes, and run from the top."
+)
 
 try:
     for call in lost_reply.tool_calls:
@@ -279,42 +301,45 @@ except Exception as error:
     print("The loop ended with", repr(error))
 
 # %% [markdown]
-# ### Python step: an error that does not end the loop
+# ### Exercise: answer every tool call
 #
-# Up there the `try` is round the whole loop, so the first error ends it. Put the `try` **inside**
-# the loop, and an error ends only that one step. Here the third division still happens.
-#
-# `str` turns any value into text, so that all three outcomes are strings.
-
-# %%
-outcomes = []
-for divisor in [4, 0, 5]:
-    try:
-        outcomes.append(str(20 / divisor))
-    except Exception as error:
-        outcomes.append(repr(error))
-print(outcomes)
-
-# %% [markdown]
-# ### Exercise: answer every call
-#
-# In your `tool_loop`, a tool's error would end the turn with the calls in the list and no results
-# after them. Skipping the failed call is no better, since **every call needs a result**. So report
-# the failure as its result, and let the model decide what to say:
+# In your `tool_loop` from lesson 05, a tool's error would end the turn. The tool calls would stay
+# in the list, with no results after them. Skipping the tool call that failed is no better, since
+# **every tool call needs a result**. So give it a result that reports the failure, and let the
+# model decide what to say:
 #
 # ```python
 # {"id": call.id, "content": "what went wrong", "is_error": True}
 # ```
 #
-# Write `answer_calls`. It runs each of the `calls` once, and returns one message:
-# `{"role": "tool_results", "results": [...]}`. As before, `tools` maps a name to a function.
+# Write `answer_calls`. It runs each tool call in `calls` once, and returns one message:
+# `{"role": "tool_results", "results": [...]}`. As before, `tools` is a dict of functions, each
+# under its name.
 #
 # | if the tool | its result holds |
 # |:-|:-|
 # | returns text | that text |
-# | returns something else, such as a dict | that value as text: `str(value)` will do |
+# | returns something else, such as a dict | that value turned into text, with `str(value)` |
 # | raises an error | `"is_error": True`, and any words that say what went wrong |
-# | is not in `tools` | the same: a model can make a name up |
+# | is not in `tools` (a model can make up a name) | the same as for an error |
+#
+# <details><summary>New Python: an error that does not end the loop</summary>
+#
+# In the cell above, the whole loop is inside the `try`, so the first error ends the loop. Put the
+# `try` **inside** the loop, and an error ends only that one step.
+#
+# ```python
+# for divisor in [4, 0, 5]:
+#     try:
+#         print(20 / divisor)
+#     except Exception as error:
+#         print(repr(error))
+# ```
+#
+# This prints `5.0`, then `ZeroDivisionError('division by zero')`, and then `4.0`. The second
+# division fails, and the third still happens.
+#
+# </details>
 
 # %%
 from threading import get_ident
@@ -332,27 +357,27 @@ from checker.judges.toolbox import (
 )
 
 REPORT = 'results.append({"id": call.id, "content": repr(error), "is_error": True})'
-NONE_ANSWERED = "None of the calls would get a result, and the list could not be sent again."
+NONE_ANSWERED = "None of the tool calls would get a result, and the list could not be sent again."
 
 answer_calls = Exercise(
     "answer_calls",
     hints=[
-        "Start with `results = []`, and loop over the calls. `tools[call.name](**call.arguments)` "
-        "runs one. Append one result for each, and after the loop return the one message.",
+        "Start with `results = []`, and loop over `calls`. `tools[call.name](**call.arguments)` "
+        "runs one tool call. Append one result for each. After the loop, return the one message.",
         "Put `try:` and `except Exception as error:` inside the loop, so that one failure does "
-        "not stop the other calls. With `tools[call.name]` inside the `try`, a missing tool is "
-        "just one more error.",
+        "not stop the other tool calls. With `tools[call.name]` inside the `try`, a missing tool "
+        "is just one more error.",
         'In the `try`, append `{"id": call.id, "content": str(value)}`. In the `except`, append '
         '`{"id": call.id, "content": repr(error), "is_error": True}`.',
     ],
-    takeaway="Every call gets exactly one result with its id, even when the tool fails.",
+    takeaway="Every tool call gets exactly one result with its id, even when the tool fails.",
     mistakes=[
-        Mistake("result-missing", REPORT, "continue", "A call that fails gets no result."),
+        Mistake("result-missing", REPORT, "continue", "A tool call that fails gets no result."),
         Mistake(
             "error-escaped",
             "except Exception",
             "except ()",
-            "The error of any call that fails comes out of it, so it returns no message.",
+            "When a tool call fails, the error ends the function, so it returns no message.",
             NONE_ANSWERED,
         ),
     ],
@@ -392,9 +417,9 @@ def cases(draw):
         return calls_to(draw, first, (name, arguments), second)
 
     batches = {
-        "one call": weather_calls(draw, 1),
-        "two calls to one tool": weather_calls(draw, 2),
-        "four calls to three tools": mixed_calls(draw),
+        "one tool call": weather_calls(draw, 1),
+        "two tool calls to one tool": weather_calls(draw, 2),
+        "four tool calls to three tools": mixed_calls(draw),
         "the same request twice, with two ids": calls_to(draw, first, first),
         "a tool that returns a dict": reads("forecast"),
         'tools that return `0`, `[]`, `""` and `None`': reads(
@@ -404,12 +429,14 @@ def cases(draw):
         "a tool that raises, between two that work": between_good_calls(
             "ring_station", city=draw.cities(1)[0]
         ),
-        "a call to a tool that does not exist": between_good_calls("get_tides"),
+        "a tool call that names a missing tool": between_good_calls("get_tides"),
         "a made-up name that starts like a tool's": between_good_calls("get_time_now"),
         "a made-up name that is the start of a tool's": between_good_calls("get_ti"),
         "arguments that are `0` and `False`": odd_calls(draw),
-        "a call with an argument that its tool lacks": between_good_calls("get_time", zone="UTC"),
-        "two calls that fail": calls_to(
+        "a tool call with an argument that its tool lacks": between_good_calls(
+            "get_time", zone="UTC"
+        ),
+        "two tool calls that fail": calls_to(
             draw, ("get_tides", {}), ("ring_station", {"city": "Oslo"})
         ),
         "a tool that fails, and then works": reads("tides", "accuracy"),
@@ -447,9 +474,9 @@ def expect_every_call_answered(got, want):
 
 
 # %% [markdown]
-# Once your function passes, this cell sends the list with its error result. The recorded model was
-# sent `repr(error)`. If your wording differs, the stand-in answers, and your function is no less
-# right.
+# Once your function passes, this cell sends the list with its error result. The recordings have a
+# reply only if the error's text is `repr(error)`. If you chose other words, the stand-in answers.
+# Your function is still right.
 
 # %%
 calling = {"role": "assistant", "content": lost_reply.text, "tool_calls": lost_reply.tool_calls}
@@ -466,9 +493,9 @@ show(messages)
 # %% [markdown]
 # ## When someone presses Stop
 #
-# The stop button of a notebook raises `KeyboardInterrupt` in whatever code is running. It passes
-# straight through `except Exception`, and it should: the user wants to stop. Here we act out a
-# stop in the middle of a slow tool, after which the user says something else.
+# The stop button of a notebook raises an error called `KeyboardInterrupt` in whatever code is
+# running. `except Exception` does not catch that error, and that is right: the user wants to stop.
+# The next cell imitates a user who presses Stop during a slow tool, and then says something else.
 
 
 # %%
@@ -490,14 +517,14 @@ show(stopped)
 
 # %%
 predict(
-    "Two calls are left with no result. The user chats on, with this same list. What happens?",
+    "Two tool calls have no result. The user keeps chatting, with this same list. What happens?",
     [
-        "The calls are ignored, and all is well",
-        "Every send fails from now on",
-        "One send fails, and the next one works",
+        "The tool calls are ignored, and all is well",
+        "Every model call fails from now on",
+        "One model call fails, and the next one works",
     ],
     answer=1,
-    explanation="Every turn sends the whole list, and the unanswered calls stay in it.",
+    explanation="Every turn sends the whole list, and the unanswered tool calls stay in it.",
 )
 
 # %%
@@ -508,43 +535,52 @@ except GoldfishError as error:
 
 # %% [markdown]
 # OpenAI, Anthropic and Gemini are reported to reject such a list too, though we have not tried it.
-# One press of Stop has spoilt the conversation, until you mend the list.
+# After one press of Stop, the conversation cannot go on until you repair the list.
 #
-# ### Python step: a key that may be missing
+# ### Exercise: repair the list
 #
-# Only some messages have calls, and `message["tool_calls"]` raises an error for the others. `.get`
-# gives `None` instead. To an `if`, both `None` and an empty list count as false.
-
-# %%
-for entry in stopped:
-    if entry.get("tool_calls"):
-        print(entry["role"], "has calls")
-    else:
-        print(entry["role"], "has none")
-
-# %% [markdown]
-# ### Python step: looking at the next item
+# Write `repair`. It returns a **new** list that has all the same messages, and fills each gap. A
+# gap is a message with tool calls that has no `tool_results` message straight after it. Add a
+# `tool_results` message there. It holds an error result for each of those tool calls, with a text
+# such as `"Interrupted."`
+#
+# A gap may be in the middle of the list or at its end, and there may be several. Only some messages
+# have the key `"tool_calls"`, and its value may be an empty list. You can assume that a
+# `tool_results` message that is already in the list has all its results.
+#
+# <details><summary>New Python: a key that may be missing</summary>
+#
+# `message["tool_calls"]` raises an error if the message has no such key.
+# `message.get("tool_calls")` gives `None` instead. In an `if`, both `None` and an empty list count
+# as false.
+#
+# ```python
+# for message in stopped:
+#     if message.get("tool_calls"):
+#         print(message["role"], "has tool calls")
+# ```
+#
+# Of the three messages in `stopped`, this prints a line for only one: `assistant has tool calls`.
+#
+# </details>
+#
+# <details><summary>New Python: looking at the next item</summary>
 #
 # To see what comes after an item, loop over the positions and add 1. The last item has nothing
 # after it, so test for that first, or you get an `IndexError`.
-
-# %%
-days = ["Monday", "Tuesday", "Wednesday"]
-for position in range(len(days)):
-    if position + 1 < len(days):
-        print(days[position], "is followed by", days[position + 1])
-    else:
-        print(days[position], "is the last")
-
-# %% [markdown]
-# ### Exercise: repair the list
 #
-# Write `repair`. It returns a **new** list with all the same messages. Wherever a message has calls
-# and no `tool_results` message comes straight after it, add one there. It holds an error result
-# for each of those calls, with a text such as `"Interrupted."`
+# ```python
+# days = ["Monday", "Tuesday"]
+# for position in range(len(days)):
+#     if position + 1 < len(days):
+#         print(days[position], "is followed by", days[position + 1])
+#     else:
+#         print(days[position], "is the last")
+# ```
 #
-# The gap may be in the middle of the list or at its end, and there may be several. A `tool_results`
-# message that is already there is complete.
+# This prints `Monday is followed by Tuesday` and then `Tuesday is the last`.
+#
+# </details>
 
 # %%
 from checker.expect import user
@@ -556,27 +592,27 @@ from checker.judges.toolbox import answering, calling, mixed_calls, results_of, 
 repair = Exercise(
     "repair",
     hints=[
-        "Copy the messages into a new list one by one. After each, ask: does it have calls, and "
-        "is the next message something other than their results?",
+        "Copy the messages into a new list one by one. After each, ask: does it have tool calls, "
+        "and is the next message something other than their results?",
         "`for index, message in enumerate(messages):` gives you the index too. "
         '`message.get("tool_calls")` is safe on any message. The last message has no next one, '
         "so test `index + 1 < len(messages)` before you read `messages[index + 1]`.",
-        'For each call that is left waiting, make `{"id": call["id"], "content": "Interrupted.", '
+        'For each unanswered tool call, make `{"id": call["id"], "content": "Interrupted.", '
         '"is_error": True}`. Append them all in one `tool_results` message.',
     ],
-    takeaway="A call that never finished still needs a result, straight after it, that says so.",
+    takeaway="A tool call that never finished still needs a result straight after it, to say so.",
     mistakes=[
         Mistake(
             "result-missing",
             "if calls and not answered:",
             "if calls and index + 1 == len(messages):",
-            "It mends a gap only at the end of the list.",
+            "It fills a gap only at the end of the list.",
         ),
         Mistake(
             "calls-removed",
             'repaired.append({"role": "tool_results", "results": results})',
             "repaired.pop()",
-            "It takes the unanswered calls out.",
+            "It takes the unanswered tool calls out.",
             "A stopped tool may have done part of its work. The model should know that it asked.",
         ),
     ],
@@ -616,19 +652,22 @@ def cases(draw):
     longer, shorter = weather_calls(draw, 2)  # the one id starts with the other
     alike = [user("Go on."), calling([shorter]), user("Go on."), calling([longer])]
     lists = {
-        "a list that ends with one unanswered call": cut_short(1),
-        "two unanswered calls, and then a new question": [*cut_short(2), user(draw.question())],
-        "an unanswered call, and then a reply": [*cut_short(1), calling([], draw.answer())],
+        "a list that ends with one unanswered tool call": cut_short(1),
+        "two unanswered tool calls, and then a new question": [
+            *cut_short(2),
+            user(draw.question()),
+        ],
+        "an unanswered tool call, and then a reply": [*cut_short(1), calling([], draw.answer())],
         "a list with nothing to repair": [*tool_turn(draw, 2), *draw.conversation(1)],
         "a list that ends with its results": tool_turn(draw)[:3],
         "a reply whose `tool_calls` is an empty list": [*plain_turn, user(draw.question())],
-        "two replies in a row with unanswered calls": [*cut_short(1), cut_short(1)[1]],
-        "an earlier result that is an error, and an unanswered call": [*failed, *cut_short(1)],
-        "an unanswered call whose id is the start of an answered one's": [
+        "two replies in a row with unanswered tool calls": [*cut_short(1), cut_short(1)[1]],
+        "an earlier result that is an error, and an unanswered tool call": [*failed, *cut_short(1)],
+        "an unanswered tool call whose id is the start of an answered one's": [
             *alike,
             answering(results_of([longer])),
         ],
-        "odd texts, and then an unanswered call": [*draw.odd_conversation(), *cut_short(1)],
+        "odd texts, and then an unanswered tool call": [*draw.odd_conversation(), *cut_short(1)],
         "a long list with two interrupts": [
             *draw.conversation(1, system=True),
             *cut_short(3),
@@ -660,8 +699,8 @@ def expect_errors_added(got, want):
 
 
 # %% [markdown]
-# Once your `repair` passes, this cell sends the mended list. The recordings have a reply if your
-# text is exactly `"Interrupted."`, and the stand-in answers any other.
+# Once your `repair` passes, this cell sends the repaired list. The recordings have a reply only if
+# your text is exactly `"Interrupted."` If you chose other words, the stand-in answers.
 
 # %%
 repaired = repair(stopped)
@@ -673,5 +712,5 @@ else:
 show(repaired)
 
 # %% [markdown]
-# **Takeaway:** every call gets exactly one result, labelled with that call's id, whether the tool
-# worked, failed or never finished.
+# **Takeaway:** every tool call gets exactly one result, labelled with that tool call's id, whether
+# the tool worked, failed or never finished.

@@ -1,10 +1,13 @@
 # %% [markdown]
 # # 07 One shape, four wire formats
 #
-# No provider has a role called `tool_results`. This course made it up. In this lesson you see what
-# is really sent, write part of the translation, and find out why a program should keep a shape of
-# its own. You need no account with any provider. Allow about 50 minutes. The heading "Why keep a
-# shape of our own?" is a good place for a break.
+# No provider has a role called `tool_results`. This course made it up. The keys and roles that we
+# have used so far are our own *shape* for a conversation, and `llm.send` translates that shape for
+# each provider. In this lesson you see what is really sent, write part of the translation, and find
+# out why a program should keep a shape of its own.
+#
+# You need no account with any provider. Allow about 50 minutes. The heading "Why keep a shape of
+# our own?" is a good place for a break.
 
 # %%
 import json
@@ -20,8 +23,8 @@ print(llm)
 # %% [markdown]
 # ## One conversation
 #
-# We typed this one ourselves, with short ids. It has a system prompt, two calls, and two results.
-# The results came back out of order, and one of them is an error.
+# We typed this conversation ourselves, with short ids. It has a system prompt, two tool calls, and
+# two results. The results came back out of order, and one of them is an error.
 
 # %%
 calls = [
@@ -44,7 +47,11 @@ show(messages)
 # %% [markdown]
 # A list travels to a provider as *JSON*: text that looks much like Python's lists and dicts, but
 # with `true` for `True` and `null` for `None`. Each provider decides which keys and roles that text
-# must have. That is its *wire format*. `json.dumps` turns Python's lists and dicts into JSON:
+# must have. Those rules are the provider's *wire format*, so called because it is what travels over
+# the network.
+#
+# `json.dumps` turns Python's lists and dicts into JSON. Here is one of our messages, not yet
+# translated:
 
 # %%
 print(json.dumps(messages[3]))
@@ -62,36 +69,44 @@ predict(
 wire_formats(messages)
 
 # %% [markdown]
-# The table has a row for each of our messages. Pick a number to see that message in every format.
+# The table has a row for each of our messages. Pick a message's number to see it in every format.
+# Three of the messages are worth a look:
 #
-# - **0:** Anthropic and Gemini take the system prompt outside the list.
-# - **2:** OpenAI wants a call's arguments as a string of JSON, where the others want a dict. Gemini
-#   calls the assistant `model`. It also puts a *signature*, a kind of stamp, on the calls that it
-#   makes, and expects it back. It did not make ours, so we put in a placeholder.
-# - **3:** The results differ most. You will now write this row for three providers.
+# - **Message 0:** Anthropic and Gemini take the system prompt outside the list.
+# - **Message 2:** OpenAI wants the arguments of a tool call as a string of JSON, while the others
+#   want a dict. Gemini's name for the assistant role is `model`. Gemini also adds a *signature*, a
+#   kind of stamp, when it makes tool calls, and expects to get that signature back. These tool
+#   calls did not come from Gemini, so the translation puts a placeholder where the signature goes.
+# - **Message 3:** The results differ most. You will now translate this message for three providers.
 #
 # ## Translate the results
 #
 # Each function below takes one `tool_results` message, such as `messages[3]`, and must not change
-# it. In the table, the results are back in the order of their calls. OpenAI and Anthropic match by
-# id, so for those two you may keep them in the order that they came.
+# that message. In each result, `"is_error"` may be `True`, `False` or missing, so read it with
+# `result.get("is_error")`.
 #
-# ### Python step: dicts inside lists inside dicts
+# In the table, the results have been put back in the order of their tool calls. OpenAI and
+# Anthropic match a result to its tool call by id, so for those two providers you may leave the
+# results in the order that they came.
 #
-# Read a row of square brackets from the left. Each pair goes one level further in. A result's
-# `"is_error"` may be `True`, `False` or absent, so read that with `.get`, as in lesson 06.
-
-# %%
-print(messages[3]["results"])  # a list
-print(messages[3]["results"][1])  # a dict in that list
-print(messages[3]["results"][1]["content"])  # a string in that dict
-print(messages[3]["results"][1].get("is_error"))  # this result has no such key
-
-# %% [markdown]
+# <details><summary>New Python: dicts inside lists inside dicts</summary>
+#
+# Read a row of square brackets from the left. Each pair of brackets goes one level further in.
+#
+# ```python
+# messages[3]["results"]  # a list
+# messages[3]["results"][1]  # a dict in that list
+# messages[3]["results"][1]["content"]  # a string in that dict: "-7 C and snowing"
+# messages[3]["results"][1].get("is_error")  # None, since that dict has no such key
+# ```
+#
+# </details>
+#
 # ### Exercise: OpenAI
 #
-# `openai_results` returns a **list** of messages, one for each result. This format has no place
-# for an error mark, so put `"Error: "` in front of an error's text. For `messages[3]`:
+# Write `openai_results`. It returns a **list** of messages, one for each result. OpenAI's format
+# has no key that marks an error, so put `"Error: "` in front of an error's text. For `messages[3]`,
+# your function should return:
 #
 # ```python
 # [
@@ -118,8 +133,8 @@ openai_results = Exercise(
             "wrong-text",
             '"Error: " + text',
             "text",
-            "It gives an error's text unmarked.",
-            "The model would take the error for the tool's answer.",
+            "It does not mark an error's text as an error.",
+            "The model would mistake the error for the tool's answer.",
         ),
     ],
 )
@@ -153,23 +168,12 @@ def order_of_the_messages(did):
 
 
 # %% [markdown]
-# ### Python step: a key for some dicts only
-#
-# Make the dict with the keys that it always has. Then add the other one under an `if`.
-
-# %%
-for degrees in [31, -7]:
-    forecast = {"degrees": degrees}
-    if degrees < 0:
-        forecast["icy"] = True
-    print(forecast)
-
-# %% [markdown]
 # ### Exercise: Anthropic
 #
-# `anthropic_results` returns **one** message, with the role `"user"`. Its content is a list of
-# dicts called *blocks*, one for each result. The block of an error has `"is_error": True`.
-# Leave that key out of the others. For `messages[3]`:
+# Write `anthropic_results`. It returns **one** message, with the role `"user"`. The content of that
+# message is a list of dicts called *blocks*, one for each result. The block for an error has
+# `"is_error": True`. Leave that key out of the other blocks. For `messages[3]`, your function
+# should return:
 #
 # ```python
 # {
@@ -185,6 +189,22 @@ for degrees in [31, -7]:
 #     ],
 # }
 # ```
+#
+# <details><summary>New Python: a key for some dicts only</summary>
+#
+# Make the dict with the keys that it always has. Then add the extra key under an `if`.
+#
+# ```python
+# for degrees in [31, -7]:
+#     forecast = {"degrees": degrees}
+#     if degrees < 0:
+#         forecast["icy"] = True
+#     print(forecast)
+# ```
+#
+# This prints `{'degrees': 31}` and then `{'degrees': -7, 'icy': True}`.
+#
+# </details>
 
 # %%
 from checker.judges.wire import expect_format, put_in_order, results_alone
@@ -229,26 +249,18 @@ def order_of_the_blocks(did):
 
 
 # %% [markdown]
-# ### Python step: building from the inside out
-#
-# A deep dict is easier to write in stages. Make the innermost part first, give it a name, and put
-# it in the next.
-
-# %%
-address = {"street": "Storgata", "city": "Oslo"}
-person = {"name": "Priya", "address": address}
-letter = {"to": person}
-print(letter)
-
-# %% [markdown]
 # ### Exercise: Gemini
 #
-# `gemini_results` returns one `"user"` message too, with a *part* for each result. The parts must
-# be **in the order of the calls**, and each needs the name of its tool. Our results have no name,
-# so this function also takes the calls. We typed them as plain dicts, so read `call["id"]` and
-# `call["name"]`, with no dots. Find each call's result by its id, as you did in lesson 06.
+# Write `gemini_results`. It also returns one `"user"` message. That message has a list of dicts
+# called *parts*, one for each result. The parts must be **in the order of the tool calls**, and
+# each part needs the name of its tool.
 #
-# The text goes under `"output"`, or under `"error"` for an error. For `calls` and `messages[3]`:
+# Our results do not hold the tool's name, so this function is also given the tool calls, as
+# `calls`. They are plain dicts that we typed, so `call.id` does not work: write `call["id"]` and
+# `call["name"]`. Find the result of each tool call by its id, as you did in lesson 06.
+#
+# A result's text goes under the key `"output"`, or under `"error"` if the result is an error. For
+# `calls` and `messages[3]`, your function should return:
 #
 # ```python
 # {
@@ -271,6 +283,21 @@ print(letter)
 #     ],
 # }
 # ```
+#
+# <details><summary>New Python: building from the inside out</summary>
+#
+# A dict with other dicts inside it is easier to write in stages. Make the innermost dict first, and
+# give it a name. Then put it in the next dict.
+#
+# ```python
+# address = {"street": "Storgata", "city": "Oslo"}
+# person = {"name": "Priya", "address": address}
+# letter = {"to": person}
+# ```
+#
+# Now `letter["to"]["address"]["city"]` is `"Oslo"`.
+#
+# </details>
 
 # %%
 from checker.judges.toolbox import answering, mixed_calls, results_of
@@ -279,8 +306,8 @@ from checker.judges.wire import expect_format, rounds
 gemini_results = Exercise(
     "gemini_results",
     hints=[
-        "Loop over the calls, and not over the results. That gives you the order and the name.",
-        'For each call, loop over `message["results"]` to find the result with the same id. '
+        "Loop over the tool calls, not the results. That gives you the order and the name.",
+        'For each tool call, look through `message["results"]` for the result with its id. '
         'The key for its text is `"error"` if `result.get("is_error")`, and `"output"` if not.',
         'Each part is `{"function_response": {"id": call["id"], "name": call["name"], "response": '
         '{key: result["content"]}}}`. Return `{"role": "user", "parts": parts}`.',
@@ -291,21 +318,21 @@ gemini_results = Exercise(
             "key-absent",
             'call["name"]',
             'result["name"]',
-            'Of all that it is given, only a call has a `"name"`.',
+            'A result has no `"name"`. Only a tool call has one.',
         ),
         Mistake(
             "wrong-response",
             'by_id[call["id"]]',
             'message["results"][len(parts)]',
-            "It pairs results with calls by position, and not by id.",
-            "The model would get one call's answer as another's.",
+            "It pairs results with tool calls by position, and not by id.",
+            "The model would get a result under the wrong tool call.",
         ),
         Mistake(
             "not-in-call-order",
             "for call in calls:",
             'for call in sorted(calls, key=lambda call: list(by_id).index(call["id"])):',
-            "Its parts are in the order of the results, and not of the calls.",
-            "Gemini's documentation asks for results in the order of their calls.",
+            "Its parts are in the order of the results, and not of the tool calls.",
+            "Gemini's documentation asks for results in the order of their tool calls.",
         ),
     ],
 )
@@ -343,7 +370,8 @@ def cases(draw):
     results = results_of(calls)
     results[1] |= {"content": "No such route.", "is_error": True}
     jumbled = answering([results[place] for place in (2, 0, 3, 1)])
-    yield Case("four results that are not in the order of their calls", as_typed(calls), jumbled)
+    about = "four results that are not in the order of their tool calls"
+    yield Case(about, as_typed(calls), jumbled)
 
 
 def as_typed(calls):
@@ -354,11 +382,13 @@ def as_typed(calls):
 # %% [markdown]
 # ## Why keep a shape of our own?
 #
-# Look at the error again. The weather service has put our *API key* in it, the password for our
-# account. That would go out with every later send, so we want to hide it.
+# Look at the error result again. The weather service has put our *API key* in it: `SECRET-42`, the
+# password for our account with that service. The API key would go to the provider in every later
+# model call, so we want to hide it.
 #
-# Suppose that the program kept its list in a provider's format. `to_provider` is the translation
-# that `send` uses. Here is where that one text lies in each of three formats:
+# Suppose that the program kept its list in a provider's format. To hide the API key, we would first
+# have to find the error's text. The next cell does that in three formats. It uses `to_provider`,
+# which does the translation for `llm.send`.
 
 # %%
 openai = to_provider(messages, "openai")["messages"]
@@ -370,31 +400,35 @@ print(anthropic[2]["content"][1]["content"])
 print(gemini[2]["parts"][1]["function_response"]["response"]["error"])
 
 # %% [markdown]
-# Three paths lead to it, so the edit would need three versions. So would your `repair`, and every
-# other function that works on the list. With one shape, you write each of them once.
+# The text is in a different place in each format, so the code that hides the API key would need
+# three versions. So would your `repair` from lesson 06, and every other function that works on the
+# list. With one shape of your own, you write each function once.
 #
-# ### Python step: a deep copy
-#
-# `.copy()` makes a new list, but the dicts in it are still the same dicts. Change one, and it
-# changes in both lists. `copy.deepcopy` also copies everything inside, however deep.
-
-# %%
-import copy
-
-pets = [{"name": "Heron"}]
-shallow_pets = pets.copy()
-deep_pets = copy.deepcopy(pets)
-
-pets[0]["name"] = "Bubbles"
-print("copy:    ", shallow_pets)
-print("deepcopy:", deep_pets)
-
-# %% [markdown]
 # ### Exercise: one edit for all
 #
-# Write `redact`. It returns a **new** list in which every `secret` in the content of every tool
-# result has become `"[hidden]"`. All else stays the same, and the list that it was given must not
-# change.
+# Write `redact`. It is given a list of messages and a string, `secret`, and returns a **new** list.
+# Wherever `secret` appears in the content of a tool result, the new list has `"[hidden]"` in its
+# place. Everything else stays the same, and the list that your function was given must not change.
+#
+# <details><summary>New Python: a deep copy</summary>
+#
+# `.copy()` makes a new list, but the dicts in it are still the same dicts. Change one of those
+# dicts, and it changes in both lists. `copy.deepcopy` also copies everything inside the list,
+# however deep.
+#
+# ```python
+# import copy
+#
+# pets = [{"name": "Heron"}]
+# shallow_pets = pets.copy()
+# deep_pets = copy.deepcopy(pets)
+#
+# pets[0]["name"] = "Bubbles"
+# print(shallow_pets)  # [{'name': 'Bubbles'}]
+# print(deep_pets)  # [{'name': 'Heron'}]
+# ```
+#
+# </details>
 
 # %%
 from checker.expect import user
@@ -406,8 +440,8 @@ redact = Exercise(
     "redact",
     imports="import copy",
     hints=[
-        "Make a deep copy first. Then you can change anything in the copy, and return it.",
-        'Only a message whose role is `"tool_results"` has `"results"`. Loop over those.',
+        "Start with `copy.deepcopy(messages)`. Then change that copy, and return it.",
+        'Only a message whose role is `"tool_results"` has `"results"`. Loop over its results.',
         'For each result: `result["content"] = result["content"].replace(secret, "[hidden]")`.',
     ],
     takeaway="Edit the one shape that you keep, and every provider gets the edit.",
@@ -452,7 +486,7 @@ def cases(draw):
             calling(calls, "I will look."),
             answering(results),
         ],
-        "in a call's arguments, and in its result": asked,
+        "in a tool call's arguments, and in its result": asked,
         "three times inside a word, and then only nearly": glued,
         "nowhere in the list": [*draw.odd_conversation(), *tool_turn(draw, 2)],
         "said only by the user and the model, outside any result": [
@@ -483,15 +517,15 @@ def expect_no_secret(got, want):
                 "secret-left",
                 f"The secret is still in the message at index {index} of what you returned.",
                 '`"[hidden]"` in place of every copy of it, in every result.',
-                "It would go to the provider again with every call.",
+                "It would go to the provider again with every model call.",
                 messages=edited,
                 index=index,
             )
 
 
 # %% [markdown]
-# We turn each translation into JSON, and search that text for the key. Once `redact` passes, all
-# four lines say `False`.
+# The next cell turns each translation into JSON, and searches that text for the API key. Once
+# `redact` passes, all four lines say `False`.
 
 # %%
 safe = messages  # until redact gives us a list to use in its place
@@ -508,9 +542,10 @@ for provider in ["ollama", "openai", "anthropic", "gemini"]:
 # %% [markdown]
 # ## Carry on somewhere else
 #
-# A model keeps nothing between sends, so nothing ties a conversation to the model that began it.
-# The list is the whole conversation, and any model can take the next turn. The recorded model had
-# no part in this one, and here we ask it to carry on, once your `redact` has hidden the key.
+# A model keeps nothing between calls, so nothing ties a conversation to the model that began it.
+# The list is the whole conversation, and any model can take the next turn. The recorded model wrote
+# none of this conversation, yet the next cell asks it to carry on. The cell sends the list only if
+# your `redact` has hidden the API key.
 
 # %%
 MODEL = "recorded"
@@ -533,23 +568,22 @@ else:
 
 # %% [markdown]
 # Optional: change `MODEL` and run that cell again. Nothing else needs to change. Another model may
-# answer with a call and no text. llama3.2 is reported to lean that way whenever it is offered a
-# tool.
+# answer with a tool call and no text, because the cell offers it a tool.
 #
 # | `MODEL` | needs |
 # |:-|:-|
-# | `"ollama:gemma4"`, or another that you have | Ollama; gemma4 needs a newer one of your own |
-# | `"openai:NAME"` | your key in `OPENAI_API_KEY` |
-# | `"anthropic:NAME"` | your key in `ANTHROPIC_API_KEY` |
-# | `"gemini:NAME"` | your key in `GEMINI_API_KEY` |
+# | `"ollama:NAME"` | Ollama, and a model in it that can use tools |
+# | `"openai:NAME"` | your API key in `OPENAI_API_KEY` |
+# | `"anthropic:NAME"` | your API key in `ANTHROPIC_API_KEY` |
+# | `"gemini:NAME"` | your API key in `GEMINI_API_KEY` |
 #
-# Take `NAME` from the provider's list of models. **A provider may charge you for each run of the
-# cell.** The names in the last column are *environment variables*: settings that you make in the
-# terminal before you start the course. Never type a key into a notebook. If a key or a package is
-# missing, the error says what to do.
+# Replace `NAME` with a name from the provider's list of models. **A provider may charge you for
+# each run of the cell.** `OPENAI_API_KEY` and the two names below it are *environment variables*:
+# settings that you make in the terminal before you start the course. Never type an API key into a
+# notebook. If an API key or a package is missing, the error says what to do.
 #
-# Our three cloud formats were checked against each provider's own Python package. We have not sent
-# them to the live services.
+# Our translations for the three cloud providers were checked against each provider's own Python
+# package. We have not sent them to the live services.
 #
 # **Takeaway:** keep the conversation in one shape, and translate it only as you send. Then each
 # edit is written once, and you can change provider in the middle of a conversation.

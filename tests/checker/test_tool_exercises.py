@@ -115,7 +115,8 @@ def test_the_examples_of_lesson_07_are_what_the_solutions_return():
     source = (NOTEBOOKS / "source" / "07_four_wire_formats.py").read_text(encoding="utf-8")
     lesson = run_cell(source[source.index("calls = [") : source.index("show(messages)")])
     calls, message = lesson["calls"], lesson["messages"][3]
-    blocks = re.findall(r"```python\n(.*?)# ```", source, re.DOTALL)
+    without_folds = re.sub(r"<details>.*?</details>", "", source, flags=re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)# ```", without_folds, re.DOTALL)
     examples = [ast.literal_eval(re.sub(r"(?m)^# ", "", block)) for block in blocks]
 
     exercises = all_exercises()

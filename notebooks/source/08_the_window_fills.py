@@ -32,17 +32,21 @@ predict(
 # Real windows hold thousands of tokens, or far more, and take a while to fill. Ollama has a
 # setting for the size, `num_ctx`, so we can make one that fills in a few turns.
 #
-# `overflow="drop"` leaves Ollama to deal with a full window in its usual way. Not every model takes
-# so small a window, so we use the recordings: keep their words. You can try your model at the end.
+# `overflow="drop"` lets Ollama deal with a full window in its usual way. Not every model accepts so
+# small a window, so this lesson uses the recordings. Leave the questions below as they are, because
+# only those words were recorded. You can try your own model at the end.
 
 # %%
 WINDOW = 200
 small = connect("recorded", num_ctx=WINDOW, overflow="drop")
 
 # %% [markdown]
-# Here is the loop that you know, with `max_tokens` to cut off any reply at 40 tokens. At each turn
-# it notes two sizes. One is `count_tokens(messages)`, the *estimate* that you have seen in the
-# pictures, made without asking any model. The other is the usage: what the model really read.
+# Here is the usual loop of turns, with one new argument: `max_tokens=40` cuts off any reply at 40
+# tokens. At each turn the loop notes two sizes:
+#
+# - `count_tokens(messages)` is an *estimate* of the list's size, made without asking any model. You
+#   have seen it in the pictures.
+# - The usage says how many tokens the model really read.
 
 # %%
 questions = [
@@ -85,20 +89,28 @@ show_chart(figure, f"Our list grows: {sizes}. What the model read levels off: {r
 # %% [markdown]
 # ## What the model really read
 #
-# Our list kept growing, but what the model read went flat under the window. The *server*, the
-# program that runs the model, cut the list before the model saw it. Here is the prompt for the last
-# question. (`messages[:-1]` is all but the last message, which is the reply.)
+# Our list kept growing, but the number of tokens that the model read stopped growing, and stayed
+# under 200. The *server*, the program that runs the model, cut the list before the model saw it.
+# Here is the prompt for the last question. We leave out the last message of the list, which is the
+# reply to that question.
+#
+# <details><summary>New Python: a list without its last item</summary>
+#
+# The slice `messages[:-1]` is a new list of all the items but the last.
+#
+# </details>
 
 # %%
 print(small.prompt(messages[:-1]))
 
 # %% [markdown]
-# Sam's hello is gone. Ollama keeps the system prompt and the newest message, and drops the oldest
-# of the others, one by one, until the rest fits. It sets no room aside for the reply. The model did
-# not forget the name: it never got to read it.
+# The message "Hello, my name is Sam." is gone. Ollama keeps the system prompt and the newest
+# message. It drops the other messages one by one, oldest first, until the list fits. It keeps no
+# room free for the reply. The model did not forget the name: in this call, it was never given the
+# name.
 #
 # Move the slider. How big must the window be to keep the name? The slider uses estimates, so it may
-# cut a message or two away from where the server did.
+# drop a message or two more, or fewer, than the server did.
 
 # %%
 window_slider(messages[:-1], WINDOW, usages[-1])
@@ -106,9 +118,12 @@ window_slider(messages[:-1], WINDOW, usages[-1])
 # %% [markdown]
 # ## The numbers show it
 #
-# The usage gives the loss away. As you saw in lesson 04, each call resends all that the call before
-# it read and wrote, and adds a question. So a call that reads **less than the call before it
-# read and wrote together** has lost something. Find the first such call in this table.
+# You can detect the loss from the usage. As you saw in lesson 04, each call resends everything that
+# the previous call read and wrote, and adds a question. So if a call reads **fewer tokens than the
+# previous call read and wrote together**, something was dropped.
+#
+# For example, call 1 below read 27 tokens and wrote 10, which is 37 together. Call 2 read 53, which
+# is more than 37, so it shows no loss. Find the first call in the table that does show a loss.
 #
 # The calls count from 1, as on the chart. A list's indexes count from 0, so call 1 is `usages[0]`.
 
@@ -121,11 +136,17 @@ for index in range(len(usages)):
     print(f"{row}   usages[{index}]")
 
 # %% [markdown]
-# Some calls come to more than 200 together, in a window of 200. That is a second kind of loss, and
-# we come back to it below.
+# For some calls, "together" is more than 200, although the window holds only 200 tokens. That is a
+# second kind of loss, and we come back to it below.
 #
-# To compare each item of a list with the one before it, loop over the indexes. Start at 1, because
-# item 0 has nothing before it. Here that is done with `sizes`.
+# The next exercise compares each call with the previous one. This cell does the same with `sizes`.
+#
+# <details><summary>New Python: comparing neighbours in a list</summary>
+#
+# To compare each item of a list with the one before it, loop over the indexes.
+# `range(1, len(sizes))` starts at 1, because item 0 has nothing before it.
+#
+# </details>
 
 # %%
 for index in range(1, len(sizes)):
@@ -135,10 +156,15 @@ for index in range(1, len(sizes)):
 # ### Exercise: catch the loss
 #
 # Write `first_loss(usages)`. It takes a list like `usages`, in which each item has `.input_tokens`
-# and `.output_tokens`. Return the index of the first call whose input is less than the input plus
-# the output of the call before it. If there is no such call, return `None`.
+# and `.output_tokens`. Return the index of the first call whose input is less than the previous
+# call's input plus output. If there is no such call, return `None`.
 #
-# A `return` inside a loop ends the whole function at once, which suits a search for the first.
+# <details><summary>New Python: returning from inside a loop</summary>
+#
+# A `return` inside a loop ends the whole function at once. That is useful when you want only the
+# first match.
+#
+# </details>
 
 # %%
 from checker.verdict import brief
@@ -150,16 +176,17 @@ first_loss = Exercise(
     hints=[
         "Loop over the indexes, so that you can look at `usages[i]` and `usages[i - 1]` together.",
         "`usages[0]` has no call before it, so start at 1: `for i in range(1, len(usages))`.",
-        "Inside the loop, `return i` if its input is less than the input plus the output of the "
-        "call before. After the loop, `return None`.",
+        "Inside the loop, `return i` if the input of `usages[i]` is less than the input plus the "
+        "output of `usages[i - 1]`. After the loop, `return None`.",
     ],
-    takeaway="The reply never says that something was dropped, but the numbers can.",
+    takeaway="The reply never says that something was dropped, but the usage can show it.",
     mistakes=[
         Mistake(
             "output-ignored",
             " + before.output_tokens",
             "",
-            "It finds a loss only where the input fell: what the call before wrote is not counted.",
+            "It finds a loss only where the input got smaller. It does not count the previous "
+            "call's output.",
         ),
     ],
 )
@@ -230,22 +257,28 @@ def which_call(got, want):
 
 
 # %% [markdown]
-# Try yours on the real numbers, and find that index in the table's last column. (It gives `None`
-# until you write it.)
+# Try your function on the real numbers, and find the index that it returns in the table's last
+# column. (Until you have written the function, it returns `None`.)
 
 # %%
 print("The first loss is at index", first_loss(usages), "of usages.")
 
 # %% [markdown]
-# The rule suits a plain chat, and is not perfect. A very small loss can hide behind a long
-# question. And some models *think* before they answer, writing tokens that count as output and are
-# not resent.
+# This rule works for a plain chat, but it can be wrong in two ways:
+#
+# - It can miss a small loss. If the new question adds more tokens than were dropped, the input
+#   still looks big enough.
+# - It can report a loss where there is none. Some models *think* before they answer. Their thinking
+#   counts as output but is not resent, so the next input looks too small.
 #
 # ## An error is better
 #
-# Not every server drops messages. Cloud providers refuse a list that is too long. So does Ollama
-# when it runs a model with MLX, its engine for Apple's chips. Without `overflow="drop"`, `connect`
-# asks Ollama to drop nothing on any model, so you get the error there too.
+# Not every server drops messages. Cloud providers refuse a list that is too long, and so does
+# Ollama with some models. An error is better than a silent loss, because your program can see it
+# and decide what to do.
+#
+# If you leave out `overflow="drop"`, `connect` asks Ollama to drop nothing, so you get an error
+# from Ollama too. `strict` below is connected in that way.
 
 # %%
 from goldfish.errors import ContextOverflow
@@ -261,8 +294,8 @@ except ContextOverflow as error:
 
 # %%
 predict(
-    "A list takes about 180 tokens of a 200-token window, and asks `strict` for a story. Nothing "
-    "may be dropped. What comes back?",
+    "A list fills about 180 tokens of a 200-token window, and asks for a long story. We send it "
+    "with `strict`, so nothing may be dropped. What comes back?",
     ["About 20 tokens of the story", "The whole story, however long", "An error"],
     answer=0,
     explanation="The model reads its own reply as it writes, so the reply goes in the window too.",
@@ -275,12 +308,13 @@ print(reply.text)
 print(reply.usage, "| finish:", reply.finish)
 
 # %% [markdown]
-# The list fitted, but the story broke off when the two together came to about 200 tokens.
-# `reply.finish` says why a reply ended: `"stop"` if the model was done, and `"length"` if it was
-# cut off.
+# The list fitted, but the story stopped when the list and the story together reached about 200
+# tokens. `reply.finish` says why a reply ended: `"stop"` if the model was done, and `"length"` if
+# the reply was cut off.
 #
-# So how did the calls in the table come to as much as 224? They went through `small`, which lets
-# Ollama drop things. Here is the same list sent that way, with a cap of 80 tokens on the story.
+# So how did some calls in the table reach 224 tokens? They were sent with `small`, which lets
+# Ollama drop tokens. Here is the same request for a story, sent with `small`, and with the reply
+# limited to 80 tokens.
 
 # %%
 reply = small.send(nearly_full, max_tokens=80)
@@ -288,22 +322,29 @@ print(reply.text)
 print(reply.usage, "| together:", reply.usage.total_tokens)
 
 # %% [markdown]
-# The window did not grow. When it filled up in the middle of the reply, Ollama threw away about
-# half of what was in it, from the old end, and let the model write on. The usage counts all that
-# was read and written, including what was then thrown away.
+# The window did not grow. When the window filled up in the middle of the reply, Ollama threw away
+# about half of the tokens in it, oldest first, and let the model continue. The usage counts
+# everything that was read and written, including the tokens that were then thrown away.
 #
-# This cut goes by tokens, and does not spare the system prompt. So the model wrote the end of the
-# story without its instructions, and without Sam's hello. Either way, a reply with no room costs
-# you something: its own end, or the start of the list.
+# This second kind of loss removes tokens, not whole messages, and it does not protect the system
+# prompt. So the model wrote the end of the story without its instructions, and without Sam's first
+# message.
+#
+# When there is no room for the reply, you lose something either way. With `strict` you lose the end
+# of the reply. With `small` you lose the start of the list.
 #
 # ### Exercise: leave room
 #
-# Write `careful_send(llm, messages, window, reserve)`. The *room* is what the list leaves of the
-# window, going by `count_tokens(messages)`. `reserve` is the least room that you will accept.
+# Write `careful_send(llm, messages, window, reserve)`. `window` is the size of the context window,
+# in tokens. The *room* is the part of the window that is left for the reply: `window` minus
+# `count_tokens(messages)`. `reserve` is the smallest room that you will accept.
 #
 # - If the room is less than `reserve`, send nothing and return `None`.
 # - Otherwise send the list with `max_tokens` set to the room, and return the reply itself, not
 #   just its text.
+#
+# For example, a list of 150 tokens in a window of 200 leaves a room of 50. With `reserve=40`, you
+# send it with `max_tokens=50`. With `reserve=60`, you do not send it.
 
 # %%
 from checker.behaviour import Script
@@ -317,13 +358,12 @@ careful_send = Exercise(
     "careful_send",
     imports="from goldfish import count_tokens",
     hints=[
-        "The room for the reply is what the list leaves of the window: "
+        "The room for the reply is the window minus the size of the list: "
         "`room = window - count_tokens(messages)`.",
         "Decide before you send: `if room < reserve: return None`.",
         "Otherwise `return llm.send(messages, max_tokens=room)`.",
     ],
-    takeaway="The list and the reply share one window, so a list's budget is the window less the "
-    "reply.",
+    takeaway="The list and the reply share one window, so the list must leave room for the reply.",
     mistakes=[
         Mistake(
             "no-room-for-the-reply",
@@ -336,13 +376,13 @@ careful_send = Exercise(
             "messages-not-tokens",
             "count_tokens(messages)",
             "len(messages)",
-            "It goes by the number of messages, and not by their tokens.",
+            "It counts the messages, and not their tokens.",
         ),
         Mistake(
             "sent-anyway",
             "return None",
             "llm.send(messages)\n        return None",
-            "It returns `None` when there is too little room, but has sent the list all the same.",
+            "It returns `None` when there is too little room, but it has already sent the list.",
             "That call is paid for, and its reply is thrown away.",
         ),
     ],
@@ -412,7 +452,7 @@ def judge_the_cap(answer, draw):
         tokens = count_tokens(messages)
         others = [
             (reserve, "`reserve`"),
-            (room - reserve, "the room less `reserve`"),
+            (room - reserve, "the room minus `reserve`"),
             (tokens + room, "the whole window"),
         ]
         caps.clear()
@@ -420,7 +460,7 @@ def judge_the_cap(answer, draw):
             llm = scripted(draw, note)
             answer(llm, messages, tokens + room, reserve)
             expect_calls(llm, 1)
-            needed = f"`max_tokens={room}`: all that the list leaves of the window, and no more."
+            needed = f"`max_tokens={room}`: the whole room, which is the window minus the list."
             if caps == [None]:
                 raise Wrong("reply-not-capped", "You sent the list with no `max_tokens`.", needed)
             if caps != [room]:
@@ -430,19 +470,19 @@ def judge_the_cap(answer, draw):
 
 
 # %% [markdown]
-# One warning about `max_tokens`: a model that thinks spends its thinking out of the same cap. With
-# a cap of 40 it can stop before its answer begins, and `reply.text` is empty. Such a model needs
-# a reserve of hundreds of tokens, or more.
+# One warning about `max_tokens`: if a model thinks before it answers, its thinking counts towards
+# that limit too. With a limit of 40, the model can be cut off before its answer begins, and then
+# `reply.text` is empty. Such a model needs a reserve of hundreds of tokens, or more.
 #
 # ## Optional: your own model
 #
-# This repeats the first experiment if you have a live model on Ollama, and says what it saw. It
-# may not be what you saw above:
+# If you have a live model on Ollama, this cell repeats the first experiment on it. The result may
+# differ from the one above, because Ollama does not give every model the window that you ask for:
 #
-# - Ollama gives a model that can read pictures a window of at least 2,048 tokens, which nine short
-#   turns do not fill. One is gemma4, which needs your own Ollama, newer than the course's.
-# - A model that runs on MLX ignores `num_ctx`. It drops nothing, and refuses a list that is too
-#   long for its own, much larger window.
+# - A model that can read pictures gets a window of at least 2,048 tokens, which nine short turns do
+#   not fill.
+# - With some models, Ollama ignores `num_ctx` and uses the model's own, much larger window. It then
+#   drops nothing, and refuses a list that is too long for that window.
 
 # %%
 if llm.name.startswith("ollama:"):
@@ -466,8 +506,9 @@ else:
     print("This cell needs a live model on Ollama.")
 
 # %% [markdown]
-# If a model stays under 200 and still gets the name right, look for "Sam" in its later replies. The
-# name may still be in the window there.
+# Your model may read fewer than 200 tokens and still get the name right. If so, look for "Sam" in
+# its later replies. The first message was dropped, but a reply that repeats the name may still be
+# in the window.
 
 # %% [markdown]
 # **Takeaway:** when the list and its reply outgrow the window, something has to go. If you do not

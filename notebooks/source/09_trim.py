@@ -1,10 +1,10 @@
 # %% [markdown]
 # # 09 Trim
 #
-# When the list is too long, the simplest cure is to *trim* it: send the newest messages and
-# leave out the oldest. It looks like one line of Python. In this lesson you break that line in two
-# ways, and then write a trim that holds.
-# Allow about 45 minutes. The last exercise is one of the hardest in the course.
+# When the list is too long, the simplest cure is to *trim* it: send the newest messages and leave
+# out the oldest. It looks like one line of Python. In this lesson you see that line fail in two
+# ways, and then write a trim that avoids both. Allow about 45 minutes. The last exercise is one of
+# the hardest in the course.
 
 # %%
 from checker import check
@@ -17,8 +17,8 @@ llm = connect()
 print(llm)
 
 # %% [markdown]
-# Here is a short conversation with two tool calls, written for this lesson. It ends on a question
-# that only the system prompt can answer.
+# Here is a short conversation with two tool calls, written for this lesson. It ends with a question
+# whose answer is only in the system prompt.
 
 # %%
 messages = sample("ferry")
@@ -46,9 +46,15 @@ print("Last five: ", llm.send(messages[-5:]).text)
 # says about it is a guess. The system prompt is the oldest message, and so it is the first to go.
 # The model loses its instructions just when a conversation is getting long.
 #
-# That is easy to mend: put it back in front. `+` joins two lists, so we need `messages[:1]`, a list
-# of just message 0. (`messages[0]` is the dict itself, and a dict cannot be joined to a list.)
-# Now try a shorter slice.
+# That is easy to fix: put the system prompt back in front of the slice. This time we also keep
+# fewer messages, only the last three.
+#
+# <details><summary>New Python: joining slices</summary>
+#
+# `+` joins two lists, so we need `messages[:1]`, a list of just message 0. `messages[0]` would not
+# work: it is the dict itself, and a dict cannot be joined to a list.
+#
+# </details>
 
 # %%
 shorter = messages[:1] + messages[-3:]
@@ -60,14 +66,20 @@ except GoldfishError as error:
 show(shorter)
 
 # %% [markdown]
-# The cut fell between a tool call and its result. A result whose call is missing is an *orphan*.
-# You met one in lesson 05, and `send` refuses this one too.
+# The cut fell between a tool call and its result. A result whose tool call is missing is an
+# *orphan*. You met one in lesson 05, and `llm.send` refuses this one too.
 #
 # The last five messages could be sent, and the last three cannot. In a real program the cut lands
 # somewhere new at each turn, so the bug seems to come and go.
 #
+# This cell shows the role of the first message in each of the three shortest slices.
+#
+# <details><summary>New Python: a variable in a slice</summary>
+#
 # The number in a slice can be a variable. `messages[-n:]` is the last `n` messages, and
 # `messages[-n]`, with no colon, is the first of them.
+#
+# </details>
 
 # %%
 for n in range(1, 4):
@@ -77,7 +89,8 @@ for n in range(1, 4):
 # ### Exercise: find the n that breaks it
 #
 # For which values of `n`, from 1 to 12, does `messages[-n:]` hold an orphan? You have just seen
-# one. Set `orphaning` to a list of them all. Count them in the first picture, or write a loop.
+# that 3 is one of them. Set `orphaning` to a list of all such values. You can find them by counting
+# messages in the first picture, or write a loop.
 
 # %%
 from checker.verdict import brief
@@ -87,8 +100,8 @@ orphaning = Exercise(
     variable="orphaning",
     imports="from goldfish.samples import sample",
     hints=[
-        "A slice keeps the end of the list, so a result loses its call only if the cut falls just "
-        "between the two.",
+        "A slice keeps the end of the list, so a result loses its tool call only if the cut falls "
+        "exactly between the two.",
         "Then the slice begins with a `tool_results` message. Its first message is `messages[-n]`.",
         "Count up from the bottom of the picture, where the last message is 1. Or try every `n` "
         "in `range(1, len(messages) + 1)`.",
@@ -126,15 +139,15 @@ def judge_orphaning(answer, draw):
     if set(answer) in (indexes, {index + 1 for index in indexes}):
         raise Wrong(
             "indexes-not-lengths",
-            "Those are the places of the results, counted down from the top of the list.",
+            "Those are the positions of the results, counted down from the top of the list.",
             "`n` counts up from the bottom: `messages[-1:]` is the last message alone.",
         )
     for n in sorted(set(answer) - right):
-        needed = "Only values of `n` whose slice has a result without its call."
+        needed = "Only values of `n` whose slice has a result without its tool call."
         if not 1 <= n <= len(messages):
             raise Wrong("no-orphan", f"Your list has `{n}`.", "Values of `n` from 1 to 12.")
         if n - 1 in right:
-            did = f"`messages[-{n}:]` begins with a call, so its result is no orphan."
+            did = f"`messages[-{n}:]` begins with a tool call, so its result is not an orphan."
             raise Wrong("call-is-kept", did, needed, messages=messages[-n:], index=0)
         raise Wrong(
             "no-orphan", f"With `n = {n}`, there is no orphan.", needed, messages=messages[-n:]
@@ -150,12 +163,18 @@ def judge_orphaning(answer, draw):
 # %% [markdown]
 # ## Where it is safe to cut
 #
-# With tools, a turn can have more than two messages. It runs from one user message up to the next.
-# A tool call and its result are always in the same turn. So if you cut only just before a user
-# message, you can never part them, and no reply loses its question.
+# With tools, a turn can have more than two messages. A turn starts at a user message, and ends just
+# before the next user message. A tool call and its result are always in the same turn. So if you
+# cut only just before a user message, you never separate a tool call from its result, and no reply
+# loses its question. We call such a place a *safe cut*.
 #
-# To find those places you need each message together with its index. `enumerate` gives you both,
-# so its loop has two variables.
+# To find the safe cuts, you need each message together with its index.
+#
+# <details><summary>New Python: enumerate</summary>
+#
+# `enumerate` gives you each item of a list together with its index, so its loop has two variables.
+#
+# </details>
 
 # %%
 for index, message in enumerate(messages):
@@ -182,13 +201,14 @@ safe_cuts = Exercise(
         "Start with an empty list, append the index of each user message, and return that list "
         "after the loop.",
     ],
-    takeaway="Cut where a turn begins, and a call always stays with its result.",
+    takeaway="Cut where a turn begins, and a tool call always stays with its result.",
     mistakes=[
         Mistake(
             "cut-inside-a-turn",
             '== "user"',
             '!= "tool_results"',
-            "It gives every message but the results. A turn begins only at a user message.",
+            "It gives the index of every message except the tool results. A turn begins only at a "
+            "user message.",
         ),
     ],
 )
@@ -247,11 +267,13 @@ def which_cuts(got, want):
 # %% [markdown]
 # ## How much to keep
 #
-# The window is measured in tokens, not in messages, and one tool result can outweigh ten
-# questions. So we trim to a *budget*: the most tokens that we will send. Make it the window less
-# the room for the reply, and a little less again, because `count_tokens` is only an estimate.
+# The context window is measured in tokens, not in messages, and one tool result can have more
+# tokens than ten questions. So we trim to a *budget*: the most tokens that we will send. To choose
+# a budget, start with the window and subtract the room that the reply needs. Then subtract a little
+# more, because `count_tokens` is only an estimate.
 #
-# Each safe cut gives one list that we could send. These are their sizes.
+# Each safe cut gives one list that we could send: the system prompt, and then everything from the
+# cut to the end. These are the sizes of those lists.
 
 # %%
 for cut in [1, 3, 7, 11]:
@@ -260,22 +282,30 @@ for cut in [1, 3, 7, 11]:
 
 # %%
 predict(
-    "The budget is 10 tokens, so even the last of those is too big. What should never happen?",
+    "The budget is 10 tokens, so even the shortest of those lists is too big. What should a trim "
+    "never do?",
     [
-        "Dropping the last turn, to fit the budget",
-        "Keeping the last turn, and going over the budget",
-        "Raising an error",
+        "Drop the last turn, to fit the budget",
+        "Keep the last turn, and go over the budget",
+        "Raise an error",
     ],
     answer=0,
     explanation="The last turn holds the question. Without it, there is nothing to answer.",
 )
 
 # %% [markdown]
-# ## Two pieces of Python for the exercise
+# ## Before you write it
 #
-# Your trim will be told how to count, so that it can work with any model's way of counting. For
-# that, **a function can be an argument**. Pass its name with no brackets, and it can be called
-# under the parameter's name.
+# Models count tokens in different ways, so your trim will be given the function to count with, as
+# an argument named `count`. `print_size` below takes such an argument.
+#
+# <details><summary>New Python: a function as an argument</summary>
+#
+# A function can be an argument. Pass its name with no brackets: `count_tokens`, not
+# `count_tokens()`. Inside `print_size`, `count(some_messages)` then runs whichever function was
+# passed.
+#
+# </details>
 
 
 # %%
@@ -287,9 +317,15 @@ print_size(messages, count_tokens)  # here `count` is count_tokens
 print_size(messages, len)  # and here it is len
 
 # %% [markdown]
-# Your trim must also cope with **an empty list**. That has no message 0, so `[0]` raises an
-# `IndexError`. Test the length first: `and` does not look at its right side when its left side is
-# false.
+# Your trim must also cope with an empty list. This cell tests whether a list starts with a system
+# prompt, in a way that works even if the list is empty.
+#
+# <details><summary>New Python: testing a list that may be empty</summary>
+#
+# An empty list has no item 0, so `empty[0]` raises an `IndexError`. Test the length first: `and`
+# does not look at its right side when its left side is false.
+#
+# </details>
 
 # %%
 empty = []
@@ -303,15 +339,24 @@ print(len(messages) > 0 and messages[0]["role"] == "system")
 # list of messages and returns its size. Return a list made of:
 #
 # 1. the system prompt, if message 0 is one;
-# 2. then as many of the newest **whole turns** as fit, in their order. They fit if
-#    `count(your_list) <= budget`, with the system prompt counted too.
+# 2. then as many of the newest **whole turns** as fit, in their original order. They fit if
+#    `count(your_list) <= budget`, where `your_list` includes the system prompt.
 #
-# Always keep the last turn, even if it is over the budget. Do not change `messages`. A list with
-# no turns, even an empty one, comes back as it is. You may use your `safe_cuts`.
+# Always keep the last turn, even if it is over the budget. Do not change `messages`. If the list
+# has no turns (it is empty, or holds only a system prompt), return the same messages. You may use
+# your `safe_cuts`.
 #
-# Build it in steps, and run the check after each. Begin with the loop over the cuts above, and
-# return the first list that fits. Then deal with a budget that nothing fits, then with a list that
-# has no system prompt, and last with one that has no turns.
+# For example, take the ferry conversation with `count_tokens` and a budget of 150. The cuts at 1
+# and 3 give 278 and 242 tokens, which are too many. The cut at 7 gives 139, so you return
+# `messages[:1] + messages[7:]`.
+#
+# Build it in steps, and run the check after each:
+#
+# 1. Loop over the safe cuts of `messages`, oldest first. Make the list for each cut, as in "How
+#    much to keep", and return the first list that fits.
+# 2. Handle a budget so small that no list fits.
+# 3. Handle a list that has no system prompt.
+# 4. Handle a list that has no turns.
 
 # %%
 from checker.expect import stored, user
@@ -330,7 +375,8 @@ trim = Exercise(
         "and `[]` if not. Every possible answer is then `system + messages[cut:]`, for a safe cut.",
         "Try the safe cuts from the oldest to the newest. The first that fits keeps the most.",
         "For each cut, make `kept = system + messages[cut:]`, and stop if `count(kept) <= budget`. "
-        "If none fits, the loop ends with only the last turn in `kept`: just what is wanted.",
+        "If none fits, the loop ends with the system prompt and the last turn in `kept`, which "
+        "is the right answer.",
     ],
     ready_made=history.trim,
     takeaway="Keep the system prompt, keep the newest turn, and drop whole turns, oldest first.",
@@ -358,7 +404,8 @@ trim = Exercise(
             "counts-added-up",
             "count(kept)",
             "count(system) + count(messages[index:])",
-            "It adds up the counts of the parts, which come to more than the count of the whole.",
+            "It counts the parts of the list separately and adds them up. That can give more than "
+            "counting the whole list at once.",
         ),
         Mistake(
             "newest-turn-lost",
@@ -477,8 +524,8 @@ def expect_this_lists_cuts(messages, measured):
     if len(tried) > 2 and tried == ferry[: len(tried)] != safe[: len(tried)]:
         raise Wrong(
             "cuts-of-the-example",
-            f"The lists that it gave `count` are cut just as by the fixed indexes `{FERRY_CUTS}` "
-            "of the lesson's example. Turns begin there in the ferry conversation, but not here.",
+            "The lists that your function gave `count` match cuts at the fixed indexes "
+            f"`{FERRY_CUTS}`. Turns begin there in the ferry conversation, but not in this list.",
             f"The cuts of this list, `{turn_starts(messages)}`. Your `safe_cuts` finds them.",
             messages=messages,
         )
@@ -528,12 +575,16 @@ def what_was_kept(got, want):
 # %% [markdown]
 # ## What trimming loses
 #
-# The course's library has a `trim` too. It always counts with `count_tokens`, and it raises an
-# error where yours would go over the budget. It also keeps a system message that comes later in the
-# list, which yours drops with its turn: in a program of your own, that could be an instruction that
-# matters. We call it as `goldfish.trim`, so that the plain name `trim` stays yours.
+# The course's library has a `trim` too. We write it as `goldfish.trim`, so that the plain name
+# `trim` still means your function. It differs from yours in these ways:
 #
-# The picture strikes out what it drops, at a budget of 150.
+# - It always counts with `count_tokens`.
+# - If even the last turn does not fit, it raises an error. Yours goes over the budget.
+# - It also keeps a system message that comes later in the list. Yours drops such a message when it
+#   drops that turn, and in a program of your own that could lose an important instruction.
+#
+# Here we change the last question to "What is my name?", and trim to a budget of 150. The picture
+# crosses out the messages that `goldfish.trim` drops.
 
 # %%
 import goldfish
@@ -552,8 +603,9 @@ print("Whole list:", llm.send(asking).text)
 print("Trimmed:   ", llm.send(trimmed).text)
 
 # %% [markdown]
-# The trimmed list is valid and within its budget, and Sam's name is not in it. Trimming goes by
-# age, and an old message can matter as much as a new one.
+# The trimmed list is valid and within its budget, but Sam's name is not in it. Trimming looks only
+# at the age of a message, and an old message can matter as much as a new one.
 #
 # **Takeaway:** keep the system prompt, keep the newest turn, and drop whole turns, oldest first.
-# That keeps the list valid, and loses everything in the turns that go. The next lesson loses less.
+# That keeps the list valid, but everything in the dropped turns is lost. The next lesson shows ways
+# to lose less.

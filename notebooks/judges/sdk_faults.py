@@ -38,20 +38,20 @@ def meaning_of_fault(items: list[Any], wanted: list[Json], index: int) -> str:
     if index < len(items) and item in items[:index] and items.count(item) > wanted.count(item):
         return f"It is a second copy of item {items.index(item)}."
     if isinstance(item, list):
-        return "That is a list inside the list. `append` adds a list whole, and `extend` its items."
+        return "That is a list inside the list. To add each item of a list, use `extend`."
     if index == len(wanted):
         return ""
     if _results_in([wanted[index]]):
         return _about_the_results(items, wanted, index)
     if wanted[index] in items[index:]:
         is_result = bool(_results_in([item]))
-        return "A result comes before the reply that made its call." if is_result else ""
+        return "A result comes before the reply that made its tool call." if is_result else ""
     if item is None or _results_in([item]):
         has_calls = bool(_results_in(wanted[index:]))
-        reply = "The reply that made the calls" if has_calls else "The model's last reply"
+        reply = "The reply with the tool calls" if has_calls else "The model's last reply"
         return f"{reply} is not stored whole: every reply must be appended, as it came."
     if _calls_in(wanted[index : index + 1]) and not _has_calls(items[index:]):
-        return "The reply's calls are not in the list, so their results would answer nothing."
+        return "The reply's tool calls are not in the list, so their results would answer nothing."
     return ""
 
 
@@ -71,17 +71,17 @@ def _about_the_results(items: list[Any], wanted: list[Json], index: int) -> str:
         key, value = form.mark
         call = calls[due[0][form.id_key]]
         return (
-            f"The call of `{call.name}` has no result in that list. In this format, a result has "
-            f'`"{key}": "{value}"`.'
+            f"The tool call to `{call.name}` has no result in that list. In this format, a result "
+            f'has `"{key}": "{value}"`.'
         )
     made, answered = len(calls), len(_results_in(items))
     if answered < made and all(result in due for result in found):
         return (
-            f"The model made {plural(made, 'call')}, and that list has only "
-            f"{plural(answered, 'result')}. Every call needs a result of its own."
+            f"The model made {plural(made, 'tool call')}, and that list has only "
+            f"{plural(answered, 'result')}. Every tool call needs a result of its own."
         )
     if len(found) == len(due) and found != due and all(result in found for result in due):
-        return "The results are not in the order of their calls."
+        return "The results are not in the order of their tool calls."
     for result, right in zip(found, due, strict=False):
         if result != right:
             return _about_one_result(result, right, form, calls)
@@ -99,16 +99,17 @@ def _about_one_result(result: Json, right: Json, form: _Format, calls: dict[str,
         kinds = [
             (label == call.name, "the tool's name"),
             (label in _EXAMPLE_TEXTS, "the placeholder from the task's example"),
-            (label in list(calls), "the id of another call"),
+            (label in list(calls), "the id of another tool call"),
         ]
-        what = next((kind for is_so, kind in kinds if is_so), "not the id of any call")
-        return f"That is {what}. A result must carry the id of its own call, {form.call_id}."
+        what = next((kind for is_so, kind in kinds if is_so), "not the id of any tool call")
+        return f"That is {what}. A result must carry the id of its own tool call, {form.call_id}."
     if text == right[form.text_key] or text is None:
         return ""
+    is_arguments = _parsed(text) == call.arguments or text == str(call.arguments)
     kinds = [
         (text in _EXAMPLE_TEXTS, "the text from the task's example"),
         (text == call.name, "the tool's name"),
-        (_parsed(text) == call.arguments or text == str(call.arguments), "the call's arguments"),
+        (is_arguments, "the tool call's arguments"),
         (_parsed(text) == right[form.text_key], "the tool's text turned into JSON"),
     ]
     what = next((kind for is_so, kind in kinds if is_so), "")

@@ -55,7 +55,7 @@ class Client:
                 did = f"Your function asked the server for {brief(path)}."
                 raise Wrong("wrong-endpoint", did, f"Only {_METHODS[self.path]}.")
             if len(requests) == len(self.replies):
-                did = "The model gave a reply with no calls, and your function sent the list again."
+                did = "The model's reply had no tool calls, yet your function sent the list again."
                 raise Wrong("too-many-calls", did, "That reply is the answer, so return its text.")
             requests.append((path, json.loads(request.read())))
             return httpx2.Response(200, json=response_to(path, self.replies[len(requests) - 1]))
@@ -101,19 +101,22 @@ def turns(draw: Draw, path: str) -> Iterator[Case]:
         return [Reply("", calls_to(draw, ("get_time", {}))) for _ in range(times)]
 
     scripts = {
-        "makes one call, and then answers": [
+        "makes one tool call, and then answers": [
             Reply("", weather_calls(draw, 1)),
             Reply(draw.answer()),
         ],
-        "answers with no call": [Reply(draw.answer())],
-        "makes two calls and says something, makes one more, and then answers": rounds,
-        "makes calls in four rounds, and answers in the fifth": [
+        "answers with no tool call": [Reply(draw.answer())],
+        "makes two tool calls and says something, makes one more, and then answers": rounds,
+        "makes tool calls in four rounds, and answers in the fifth": [
             Reply("", calls_to(draw, ("get_time", {}), ("get_time", {}))),
             Reply("", odd_calls(draw)),
             *asks_the_time(ROUNDS - 3),
             Reply(draw.answer()),
         ],
-        "still makes a call in the fifth round": [*asks_the_time(ROUNDS), Reply(draw.answer())],
+        "still makes a tool call in the fifth round": [
+            *asks_the_time(ROUNDS),
+            Reply(draw.answer()),
+        ],
     }
     for does, replies in scripts.items():
         # The longer a script, the longer its list, so that the short scripts are tried first.
@@ -233,9 +236,9 @@ def expect_requests(got: Behaviour, want: Behaviour) -> None:
         why = "A model may keep calling tools for ever, and you pay for each round."
         raise Wrong("limit-passed", f"{did} It did not stop after five rounds.", needed, why)
     if len(made) < len(due):
-        did += " It then returned, though that reply still had calls." if made else ""
-        needed = f"{plural(len(due), 'request')}: go on until a reply has no calls, for {ROUNDS} "
-        needed += "rounds at most."
+        did += " It then returned, though that reply still had tool calls." if made else ""
+        needed = f"{plural(len(due), 'request')}: go on until a reply has no tool calls, "
+        needed += f"for {ROUNDS} rounds at most."
         raise Wrong("stopped-early" if made else "model-not-called", did, needed)
     if got.after["messages"] == _evened_list(got.given["messages"]):
         did = "Your requests are right, but the caller's `messages` is still as it was before."

@@ -98,7 +98,7 @@ def _expect_newest_turn(messages: Messages, turn: Messages) -> None:
         raise Wrong(
             "newest-turn-changed" if turn[0] in messages else "kept-oldest",
             "Your list does not end with the newest turn as it was given to you.",
-            "The new question last, with its call and its results in full if it has any.",
+            "The new question last, with any tool calls and results that follow it, in full.",
             "The model has not read that turn yet, and cannot answer without it.",
             messages=messages,
             index=len(messages) - 1,
@@ -132,5 +132,5 @@ def _expect_facts(messages: Messages, story: Story, number: int, summaries: list
             else:
                 did += " The summariser's reply had it."
             needed = "Every fact somewhere in the list, as said or in a summary."
-            why = "What is not in the list, the model does not know."
+            why = "The model does not know a fact that is not in the list."
             raise Wrong(code, did, needed, why, messages=messages)

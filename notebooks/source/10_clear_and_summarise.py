@@ -1,8 +1,8 @@
 # %% [markdown]
 # # 10 Clear and summarise
 #
-# Trimming throws old turns away whole. Here are two gentler ways to shorten a list: empty the old
-# tool results, and swap old turns for a summary. You will write both, and count what they cost.
+# Trimming throws away whole turns. Here are two gentler ways to shorten a list: empty the old tool
+# results, or replace the old turns with a summary. You will write both, and count what they cost.
 # Allow about 40 minutes.
 
 # %%
@@ -26,20 +26,22 @@ show(messages)
 # %% [markdown]
 # ## Clear old results
 #
-# The three biggest are the tool results. The model has read the older ones and answered, yet we
-# send them again at every turn.
+# The three biggest messages are the tool results. The model has already read the two older results
+# and answered from them, yet we send them again at every turn.
 #
-# We cannot delete them, because every tool call needs a result with its id. But we can *clear*
-# them: keep each result and its id, and replace its content with a word. `keep=1` spares the newest
-# `tool_results` message, which the model has not read yet.
+# We cannot delete a result, because every tool call needs a result with its id. But we can *clear*
+# a result: keep it and its id, and replace its content with the text `[cleared]`.
+#
+# The library's `clear_results` does this. With `keep=1` it leaves the newest `tool_results` message
+# as it is. We want that, because the model has not read the newest result yet.
 
 # %%
 predict(
-    "The hall's result gives a price of 85 and the door code 4471. After clearing, which of them "
-    "is still somewhere in the list?",
+    "The tool result about the hall gives a price of 85 and the door code 4471. After clearing, "
+    "which of the two is still somewhere in the list?",
     ["Both", "Only the price", "Only the door code", "Neither"],
     answer=1,
-    explanation="The reply repeated the price. The door code was in the result and nowhere else.",
+    explanation="The model's reply repeated the price. The door code was only in the result.",
 )
 
 # %%
@@ -48,8 +50,9 @@ print("About", count_tokens(messages), "tokens before, and", count_tokens(cleare
 show(cleared[3:7], title="The hall, after clearing")
 
 # %% [markdown]
-# A model can know only what is in the list, so we need not ask one. We can search the list.
-# `lost_from` looks for eight facts from the conversation, and returns those that are missing.
+# What did clearing lose? A model can know about this conversation only what is in the list. So we
+# do not need to ask a model: we can search the list. `lost_from` looks for eight facts from the
+# conversation, and returns the facts that are missing.
 
 # %%
 FACTS = ["Priya", "9 May", "85", "4471", "Leeds", "Meera", "gluten", "almond"]
@@ -66,11 +69,23 @@ def lost_from(edited):
 print("Lost by clearing:", lost_from(cleared))
 
 # %% [markdown]
-# That is a mild loss: if the door code is needed, the tool can be called again.
+# Only the door code is lost, and that is a small loss. If the model needs the code later, it can
+# make the tool call again.
 #
-# To clear results yourself, you need one fact about Python. Putting a dict in a second list does
-# not copy it: both lists hold **the same dict**. So you can collect the dicts that you want, change
-# them there, and the first list has the change too.
+# Next you will clear results yourself. The cell below shows something that helps: a change made
+# through one list can appear in another.
+#
+# <details><summary>New Python: one dict in two lists</summary>
+#
+# Putting a dict in a second list does not copy the dict: both lists hold **the same dict**. So you
+# can collect the dicts that you want in a second list, and change them there. The first list then
+# has the change too.
+#
+# For the same reason, a slice or `messages.copy()` does not protect `messages` from your changes.
+# Each makes a new list, but that list holds the same dicts. `copy.deepcopy`, from lesson 07, copies
+# the dicts too.
+#
+# </details>
 
 # %%
 pets = [{"kind": "cat"}, {"kind": "fish"}]
@@ -79,14 +94,11 @@ chosen[0]["kind"] = "goldfish"
 print(pets)
 
 # %% [markdown]
-# For the same reason, a slice or `messages.copy()` does not protect the dicts of `messages`.
-# `copy.deepcopy`, from lesson 07, does.
-#
 # ### Exercise: clear
 #
-# Write `clear_old(messages)`. Return a new list in which every result has the content
-# `"[cleared]"`, except for those in the newest `tool_results` message. Everything else stays as it
-# is. Remember the shape:
+# Write `clear_old(messages)`. Return a new list in which every tool result has the content
+# `"[cleared]"`, except for the results in the newest `tool_results` message. Everything else stays
+# as it is. Remember that one `tool_results` message can hold several results:
 #
 # ```python
 # {"role": "tool_results", "results": [{"id": "call_1", "content": "..."}, ...]}
@@ -109,17 +121,18 @@ clear_old = Exercise(
     hints=[
         "`edited = copy.deepcopy(messages)` copies the list and everything inside it. You can "
         "change `edited` freely, and return it.",
-        "Collect the `tool_results` messages of `edited` in a list. `[:-1]` is all but the newest.",
-        'For each of those, loop over `message["results"]` and set '
+        "Collect the `tool_results` messages of `edited` in a second list. The slice `[:-1]` of "
+        "that list has all of them except the newest.",
+        'For each message in that slice, loop over `message["results"]` and set '
         '`result["content"] = "[cleared]"`.',
     ],
-    takeaway="Clearing keeps the shape of the list, and the ids, and drops only the bulk.",
+    takeaway="Clearing keeps every message and every id. Only the content of old results goes.",
     mistakes=[
         Mistake(
             "newest-cleared",
             "in edited if",
             "in edited[:-1] + [{'role': 'tool_results'}] if",
-            "It spares the newest results only when no other message comes after them.",
+            "It keeps the newest results only when no other message comes after them.",
         ),
     ],
 )
@@ -148,11 +161,11 @@ def cases(draw):
     failed[2]["results"][1]["is_error"] = True
     four = tool_turn(draw, 2) + failed + tool_turn(draw) + tool_turn(draw, 2)[:-1]
     yield Case("a list with two tool turns", start + tool_turn(draw) + tool_turn(draw))
-    yield Case("four tool turns, some with several calls, one of which failed", four)
+    yield Case("four tool turns, some with several tool calls, one of which failed", four)
     rounds = tool_turn(draw)[:3] + tool_turn(draw)[1:]
     rounds[4]["results"][0]["content"] = rounds[2]["results"][0]["content"]
     yield Case("one turn with two rounds, whose results say the same", start + rounds)
-    yield Case("one tool turn, and then plain talk", tool_turn(draw) + draw.conversation(1))
+    yield Case("a tool turn, then a turn with no tools", tool_turn(draw) + draw.conversation(1))
     short = tool_turn(draw, 2)
     short[1]["tool_calls"][0]["opaque"] = {"provider": "gemini", "thought_signature": "c2ln"}
     short[1]["content"] = "I will look."
@@ -221,11 +234,15 @@ def judge_the_keys_and_the_copy(answer, draw):
 # %% [markdown]
 # ## Summarise old turns
 #
-# Clearing does nothing about the talk itself, which keeps growing. For that, we can ask a model
-# for a *summary* of the old turns, and send the summary in their place. In that job we call the
-# model the *summariser*. `keep_turns=1` leaves the newest turn as it is.
+# Clearing does not shorten the questions and replies, and there are more of those at every turn. To
+# shorten them, we can ask a model for a *summary* of the old turns, and send the summary in their
+# place. Shortening a list in this way is often called *compaction*. We call the model that writes
+# the summary the *summariser*.
 #
-# Every model summarises differently, so this uses the recordings.
+# The library's `summarise` does this. With `keep_turns=1` it leaves the newest turn as it is.
+#
+# Every model summarises differently. So that we all see the same summary, this cell uses the
+# recordings.
 
 # %%
 recorded = connect("recorded")
@@ -233,9 +250,15 @@ summarised = summarise(recorded, messages, keep_turns=1)
 show(summarised)
 
 # %% [markdown]
-# The summary sits after the system prompt, as a user message with a mark that says what it is. A
-# short reply follows, so that user and assistant still take turns. When the list fills again, this
-# pair is summarised along with the turns that have grown old since.
+# The summary comes after the system prompt, as a user message. It begins with a label,
+# `[Summary of the earlier conversation]`, which tells the model what it is. A short assistant
+# message follows, so that user and assistant still take turns. We call these two messages the
+# *summary pair*.
+#
+# When the list gets too long again, the summariser reads this pair and the turns that have become
+# old since. It writes one new summary of them all.
+#
+# Here is the whole summary, and the facts that it lost.
 
 # %%
 print(summarised[1]["content"])
@@ -243,10 +266,10 @@ print()
 print("Lost by summarising:", lost_from(summarised))
 
 # %% [markdown]
-# This small model kept the hall's furniture, and lost the aunt who cannot eat gluten. A larger one
-# may do better, but any summariser has to guess what will matter later, and what it leaves out is
-# gone for good. Nothing in the summary shows the gap, so compare a few with their originals before
-# you trust a summariser.
+# This small model kept the hall's furniture, and left out the aunt who cannot eat gluten. A larger
+# model may do better. But any summariser has to guess what will matter later, and what it leaves
+# out is gone from the list for ever. You cannot tell from a summary that something is missing. So
+# before you trust a summariser, compare a few of its summaries with the turns that they replace.
 #
 # Optional: see what your live model's summary loses. `lost_from` looks for the exact words, so
 # "May 9" counts as a loss of "9 May". Read the summary too.
@@ -260,8 +283,8 @@ else:
     print("This cell needs a live model.")
 
 # %% [markdown]
-# To write your own, you get two helpers. `transcript` turns a list of messages into one string, for
-# the summariser to read.
+# To write your own function for summarising, you get two helpers. The first is `transcript`. It
+# turns a list of messages into one string, for the summariser to read.
 
 # %%
 from goldfish.history import summary_pair, transcript
@@ -269,8 +292,8 @@ from goldfish.history import summary_pair, transcript
 print(transcript(messages[1:4]))
 
 # %% [markdown]
-# `summary_pair` turns a string into the two marked messages. It returns a list, so you join it to
-# other lists with `+`.
+# The second is `summary_pair`. It takes the text of a summary, and returns a list of the two
+# messages that you saw above. You can join that list to other lists with `+`.
 
 # %%
 summary_pair("Priya is planning a party.")
@@ -278,13 +301,15 @@ summary_pair("Priya is planning a party.")
 # %% [markdown]
 # ### Exercise: summarise
 #
-# Write `summarise_before(llm, messages, cut)`. Message 0 is a system prompt, and `cut` is the
-# index at which a turn begins. The old messages are `messages[1:cut]`.
+# Write `summarise_before(llm, messages, cut)`, which replaces the old messages with a summary.
+# Message 0 is a system prompt. `cut` is the index at which the recent turns begin, so the old
+# messages are `messages[1:cut]`.
 #
-# 1. `transcript(old_messages)` gives them as one string. Add an instruction of your own to it, such
-#    as "List the facts above.", and send that as the only user message of a new list.
-# 2. `summary_pair(text)` gives a list of the two marked messages. Make one from the reply's text.
-# 3. Return a new list: the system prompt, the pair, then the messages from `cut` on.
+# 1. Turn the old messages into one string with `transcript`. Add an instruction of your own to that
+#    string, such as "List the facts above."
+# 2. Make a new list with just one user message, whose content is that string. Send it with `llm`.
+# 3. Give the text of the reply to `summary_pair`.
+# 4. Return a new list: the system prompt, then the summary pair, then the messages from `cut` on.
 
 # %%
 from dataclasses import replace
@@ -307,7 +332,7 @@ summarise_before = Exercise(
         '`transcript(messages[1:cut]) + "\\n\\nList the facts above."`.',
         "Return `messages[:1] + summary_pair(reply.text) + messages[cut:]`.",
     ],
-    takeaway="A summary is one more call, and its reply becomes the only past that the model has.",
+    takeaway="A summary costs one more call. After it, the model sees nothing else of those turns.",
     mistakes=[
         Mistake(
             "summary-missing",
@@ -325,7 +350,7 @@ summarise_before = Exercise(
             "summary-misplaced",
             "summary_pair(reply.text) + messages[cut:]",
             "messages[cut:] + summary_pair(reply.text)",
-            "It puts the summary last, though that stands for the oldest turns.",
+            "It puts the summary last. The summary replaces the oldest turns, so it comes earlier.",
         ),
         Mistake(
             "old-message-kept",
@@ -413,13 +438,13 @@ def expect_request(sent, system, old, recent):
     request = " ".join(texts([message for message in sent if message not in system]))
     for text in texts(old):
         if text not in request:
-            why = "What the summariser is not shown is lost for good."
+            why = "What the summariser is not shown is lost for ever."
             raise wrong("old-message-not-shown", f"leaves out {brief(text)}.", why)
     if any(text in request for text in texts(recent)):
-        why = "Those stay in the list, so they would be paid for twice."
+        why = "Recent messages stay in the list, so they would be paid for twice."
         raise wrong("recent-message-shown", "includes recent messages.", why)
     if system[0]["content"] in request:
-        why = "That stays in the list, so it needs no summary."
+        why = "The system prompt stays in the list, so it needs no summary."
         raise wrong("system-prompt-shown", "quotes the system prompt.", why)
     roles = [message["role"] for message in sent if message["role"] != "system"]
     if roles != ["user"]:
@@ -427,7 +452,7 @@ def expect_request(sent, system, old, recent):
             "not-one-message",
             f"Your request for a summary has messages with the roles {brief(roles)}.",
             "One user message, which holds the transcript and your instruction.",
-            "Sent as a conversation, old turns are something to carry on, and not to read about.",
+            "If the old turns are sent as messages, a model may continue the conversation instead.",
             messages=sent,
         )
     if request.strip() in in_one_line(transcript(old)):
@@ -438,8 +463,8 @@ def expect_request(sent, system, old, recent):
 # %% [markdown]
 # ## A summary is not free
 #
-# The summariser read the old turns and wrote a reply. That is a call like any other, and it is in
-# the log.
+# The summariser read the old turns and wrote a reply. That is a model call like any other, so its
+# tokens are in the log.
 
 # %%
 usage = recorded.log[0].reply.usage
@@ -449,9 +474,18 @@ print("The summariser took", usage)
 print(f"The list went from about {before} tokens to about {after}.")
 
 # %% [markdown]
-# The summary's cost is its input plus its output tokens, paid once. After that, every call is
-# shorter by `before - after` tokens. How many calls until it has paid for itself? There is no such
-# thing as half a call, so you will need `math.ceil`, which rounds a number up.
+# The *cost* of the summary is the summariser's input tokens plus its output tokens. You pay that
+# once. After that, every call is shorter by `before - after` tokens, which is the *saving*. How
+# many calls does it take until the savings add up to the cost?
+#
+# You cannot make half a call, so you will need to round up, with `math.ceil`.
+#
+# <details><summary>New Python: rounding up</summary>
+#
+# `math.ceil` rounds a number up to a whole number, so 2.1 and 2.9 both become 3. A number that is
+# already whole stays the same. Write `import math` before you use it.
+#
+# </details>
 
 # %%
 import math
@@ -461,9 +495,12 @@ print(math.ceil(2.1), math.ceil(2.9), math.ceil(3.0))
 # %% [markdown]
 # ### Exercise: when does it pay?
 #
-# Write `calls_to_repay(usage, before, after)`. Return the smallest whole number of calls that
-# together save at least the cost. For a cost of 250 and a saving of 100, that is 3. If the list did
-# not get shorter, return `None`.
+# Write `calls_to_repay(usage, before, after)`. `usage` has the summariser's `usage.input_tokens`
+# and `usage.output_tokens`. `before` and `after` are the sizes of the list, in tokens, before and
+# after summarising.
+#
+# Return the smallest whole number of calls that together save at least the cost. For a cost of 250
+# and a saving of 100 at each call, that is 3. If the list did not get shorter, return `None`.
 
 # %%
 from goldfish import Usage
@@ -477,7 +514,7 @@ calls_to_repay = Exercise(
         "Deal with a saving of 0 or less first, before you divide by it.",
         "Return `math.ceil(cost / saving)`, which rounds up.",
     ],
-    takeaway="A summary is paid for at once, and pays you back only if the conversation goes on.",
+    takeaway="You pay for a summary straight away. It saves tokens only if the chat goes on.",
     mistakes=[
         Mistake(
             "output-not-counted",
@@ -526,12 +563,12 @@ def cases(draw):
         after = draw.randint(200, 400)
         about = f"a cost of {read + wrote}, and a saving of {saving}"
         yield Case(about, Usage(read, wrote), after + saving, after)
-    yield Case("a cost just over two savings", Usage(19_000, 1_001), 10_300, 300)
+    yield Case("a cost just over twice the saving", Usage(19_000, 1_001), 10_300, 300)
     yield Case("a summariser that read from a cache", Usage(200, 50, cached_tokens=150), 400, 300)
 
 
 # %% [markdown]
-# Try it on our summary. (It gives `None` until you write it.)
+# Try it on our summary. (This cell prints `None` until you write the function.)
 
 # %%
 print("Calls until our summary has paid for itself:", calls_to_repay(usage, before, after))
@@ -539,22 +576,27 @@ print("Calls until our summary has paid for itself:", calls_to_repay(usage, befo
 # %% [markdown]
 # ## Edits and the cache
 #
-# An edit has one more cost. In lesson 04 you met the cache, where a server keeps its work on the
-# last prompt. What is not in the cache is read afresh, which takes longer and, in the cloud, costs
-# more.
+# Trimming, clearing and summarising all *edit* the list, and an edit has one more cost. You met
+# prompt caching in lesson 04: a server keeps the work that it did on the last prompt, in a cache.
+# Any part of the next prompt that is not in the cache must be read again. That takes longer and, in
+# the cloud, costs more.
 
 # %%
 predict(
-    "You clear one result near the start of a list, and send it. What is read afresh?",
+    "You clear one result near the start of a list, and send the list. What must be read again?",
     ["Only that result", "Nothing, since the list got shorter", "That result and all after it"],
     answer=2,
     explanation="The cache matches from the start of the list, and stops at the first difference.",
 )
 
 # %% [markdown]
-# Suppose that the server has just seen the party conversation, up to its last question. Now we
-# send it with the forecast added, edited in each way. `same` counts the shared prefix, as you did
-# in lesson 04, and the tokens are estimates.
+# Suppose that the server has just read the party conversation, as far as Priya's last question.
+# Those messages are `seen`, and they are in the cache. Next we send the whole conversation, which
+# adds the tool call for the forecast and its result.
+#
+# This cell compares four lists that we could send: one with no edit, and one for each kind of edit.
+# `same` counts the messages at the start that have not changed, which lesson 04 called the shared
+# prefix. The numbers of tokens are estimates.
 
 # %%
 from goldfish import trim
@@ -569,21 +611,22 @@ for name in edits:
         same += 1
     total = count_tokens(edited)
     cached = count_tokens(edited[:same])
-    print(f"{name:8} about {total} tokens: {cached:3} cached, {total - cached:3} read afresh")
+    print(f"{name:8} about {total} tokens: {cached:3} cached, {total - cached:3} not cached")
 
 # %% [markdown]
-# The unedited list is the longest, and yet has the least to read afresh. An edit pays off over the
-# turns that follow, as long as you leave the list alone. Trim a little at every turn, and you lose
-# the cache at every turn.
+# The list with no edit is the longest, yet it has the fewest tokens that are not cached. So an edit
+# makes more work for the next call. It saves work in the turns that follow, as long as you only
+# append to the list. If you trim a little at every turn, you lose the cache at every turn.
 #
-# Those sums are for a cache like Ollama's, which is automatic and saves only time. In the cloud a
-# cache saves money too, and has conditions:
+# Those numbers are for a cache like Ollama's, which is automatic and saves only time. In the cloud,
+# prompt caching saves money too, but it has conditions:
 #
-# - It starts at a minimum length, from about 500 to 4,000 tokens. Ours is too short for most.
-# - Anthropic caches only when the request asks for it, as the course's `send` does.
-# - Writing to the cache can cost extra: a quarter more than plain input, at Anthropic. A list that
-#   is edited at every turn then costs more than it would with no cache at all.
+# - A prompt is cached only if it is long enough. The minimum is from about 500 to 4,000 tokens,
+#   depending on the model. Our party conversation is too short for most models.
+# - Anthropic caches only when the request asks for it. This course's `send` does ask.
+# - Storing a prompt in the cache can cost extra. Anthropic charges a quarter more for that than for
+#   ordinary input. A list that is edited at every turn then costs more than it would with no cache.
 #
-# **Takeaway:** clearing loses what only a tool said. A summary loses what the summariser leaves
-# out, and costs a call. Every edit loses the cache from that point on, so edit seldom, and cut a
-# lot each time.
+# **Takeaway:** clearing loses any fact that was only in a tool result. A summary loses whatever the
+# summariser leaves out, and costs a model call. Every edit loses the cache from the first changed
+# message on. So edit rarely, and cut a lot each time.

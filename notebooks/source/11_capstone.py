@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 11 Capstone
 #
-# Two things stand between your turn function and a chat that can go on for months. It must outlive
-# the program, and it must stay within a budget without losing what matters. In this lesson you
-# build both, and then talk to the result. Allow about 45 minutes.
+# Your turn function needs two more things before a chat can go on for months. The conversation must
+# survive when the program stops. And the list must stay within a budget, without losing what
+# matters. In this lesson you build both, and then chat with what you built. Allow about 45 minutes.
 
 # %%
 from goldfish import save
@@ -29,8 +29,8 @@ save(messages, "lesson_11_example.json")
 print(Path("lesson_11_example.json").read_text(encoding="utf-8"))
 
 # %% [markdown]
-# Now choose **Kernel → Restart Kernel** from the menu. Every variable is lost, `messages` and `llm`
-# among them. Do not run the cells above again: carry on from here.
+# Now choose **Kernel → Restart Kernel** from the menu. That starts Python again, so every variable
+# is lost, including `messages` and `llm`. Do not run the cells above again: carry on from here.
 
 # %%
 from checker import check
@@ -42,15 +42,15 @@ llm = connect()
 
 # %%
 predict(
-    "The kernel is new, and so is `llm`. We load the list, and ask for the name. What does "
-    "the model have to go on?",
+    "The kernel is new, and so is `llm`. We load the list from the file, and ask for the name. "
+    "What information does the model have?",
     [
-        "All that it would have had with no restart",
-        "The list, but not what it picked up before the restart",
+        "Everything that it would have had with no restart",
+        "The list, but not what it learned before the restart",
         "Nothing, until we give it the old conversation id",
     ],
     answer=0,
-    explanation="The old `llm` gave the model nothing more. The list is all there ever was.",
+    explanation="Before the restart, too, the model was given the list and nothing else.",
 )
 
 # %%
@@ -63,8 +63,16 @@ show(messages)
 # %% [markdown]
 # The model cannot tell that you were away. It was sent the same list as if you had never stopped.
 #
-# The first time that a program runs, there is no file to load. `Path(...).exists()` lets you ask
-# before you try.
+# The first time that a program runs, there is no file to load, and `load` would raise an error. So
+# the program first asks whether the file exists.
+#
+# <details><summary>New Python: does a file exist?</summary>
+#
+# `Path("notes.txt")` makes an object that stands for the file with that name. Its `.exists()`
+# returns `True` if there is such a file, and `False` if there is not. `Path` comes from `pathlib`,
+# which is part of Python.
+#
+# </details>
 
 # %%
 from pathlib import Path
@@ -75,11 +83,12 @@ print(Path("no_such_file.json").exists())
 # %% [markdown]
 # ### Exercise: a turn that lives in a file
 #
-# Write `resume(llm, path, user_text)`, which takes one turn on the conversation saved at `path`.
+# Write `resume(llm, path, user_text)`, which takes one turn in the conversation saved in the file
+# `path`.
 #
-# 1. Load the list. With no file yet, start with an empty list.
-# 2. Append the question, send the list, and append the reply.
-# 3. Save the list at `path`, and return the text of the reply.
+# 1. Load the list with `load(path)`. If the file does not exist yet, start with an empty list.
+# 2. Append `user_text` as a user message, send the list, and append the reply.
+# 3. Save the list with `save(messages, path)`, and return the text of the reply.
 
 # %%
 import json
@@ -148,7 +157,7 @@ def judge_resume(answer, draw):
             history = draw.conversation(40)
             old.write_text(json.dumps(as_document(history)), encoding="utf-8")
             expect_turn(answer, draw, old, history)
-        with case("a saved list with tool calls and odd texts, and a question that it has already"):
+        with case("a saved list with tool calls and odd texts, and a question that is asked again"):
             history = tool_turn(draw) + draw.odd_conversation()
             old.write_text(json.dumps(as_document(history)), encoding="utf-8")
             expect_turn(answer, draw, old, history, (history[0]["content"], draw.odd_text()))
@@ -165,10 +174,10 @@ def expect_turn(answer, draw, path, history, texts=None):
         if history:
             raise
         did = "No conversation was saved at `path` yet, and `load` raised an error."
-        needed = "An empty list for a first turn. `load` only if the file exists."
+        needed = "An empty list for a first turn. Use `load` only if the file exists."
         raise Wrong("no-file-yet", did, needed) from None
     (call,) = expect_calls(llm, 1)
-    expect_no_strangers(call.sent, sent, "A list made at each call, from the file at `path` alone.")
+    expect_no_strangers(call.sent, sent, "A list made each time, from only the file at `path`.")
     expect_list(call.sent, sent, "The list that you sent", len(history))
     after = [*sent, stored(reply)]
     expect_list(read_saved(path, history), after, "The list that you saved", len(history))
@@ -193,22 +202,28 @@ def read_saved(path, history):
 # %% [markdown]
 # ## Six ways to carry a long conversation
 #
-# A *memory policy* is a program's rule for what stays in the list. Before you write one, see how
-# six of them do with a real model, the small one of the recordings. Each gets the same 40 turns
-# about a cycling holiday, six of them with a tool result. The budget is 700 tokens a call.
+# A *memory policy* is a program's rule for what stays in the list. Before you write your own, see
+# how well six policies work with a real model: the small model that made the recordings.
+#
+# Each policy gets the same conversation: 40 turns about a cycling holiday. Six of the turns have a
+# tool result. The budget is 700 tokens for each model call, and we say that the list is *full* when
+# it goes over the budget.
 #
 # | policy | what it does |
 # |:-|:-|
 # | keep all | sends everything, and ignores the budget |
-# | silent overflow | sends everything to a window of 700, and lets Ollama drop messages |
-# | trim | drops the oldest turns to fit |
-# | clear | clears old results, and ignores the budget |
-# | summarise | when the list is full, has the model summarise the old turns |
-# | combination | when it is full, clears results and swaps old turns for *notes* |
+# | silent overflow | sends everything to a context window of 700 tokens, so Ollama drops messages |
+# | trim | drops the oldest turns until the list fits |
+# | clear | clears old tool results, and ignores the budget |
+# | summarise | when the list is full, asks the model to summarise the old turns |
+# | combination | when the list is full, clears tool results and replaces old turns with *notes* |
 #
-# The notes are made by plain code, with no model. They quote each of the user's sentences that is
-# not a question, and each reply to a tool result. Twelve facts are planted along the way, and at
-# the end the model is asked for each one.
+# The notes are like a summary, but ordinary code makes them, with no model. The code copies each of
+# the user's sentences that is not a question. It also copies each reply that follows a tool result.
+#
+# To test the policies, we put twelve facts into the conversation, such as a name or a time. After
+# the last turn, the model is asked for each fact. If its answer has the fact, we say that the model
+# *recalled* it.
 
 # %%
 predict(
@@ -220,8 +235,9 @@ predict(
 )
 
 # %% [markdown]
-# `measure` plays the 40 turns under one policy, on recorded replies. (Live, the six took over half
-# an hour on two processor cores.) We keep each outcome in a dict, under the policy's name.
+# `measure` runs the 40 turns with one policy, using recorded replies. (With a live model, the six
+# policies took over half an hour on two processor cores.) We keep what `measure` returns in the
+# dict `outcomes`, under the policy's name.
 
 # %%
 from goldfish.comparison import BUDGET, METHODS, measure
@@ -240,16 +256,17 @@ figure = input_chart(outcomes, BUDGET)
 show_chart(figure, f"Input tokens at each of 40 turns. The highest for each policy: {peaks}.")
 
 # %% [markdown]
-# The dashed line is the same budget in every panel: the top two have a much taller scale.
+# Each small chart shows one policy's input tokens at every turn. The dashed line is the budget, 700
+# in all six. It looks lower in the top two charts only because their scale goes much higher.
 #
-# - **Keep all** climbs without end, with a step at each tool result. **Clear** climbs more slowly,
+# - **Keep all** never stops climbing, and jumps at each tool result. **Clear** climbs more slowly,
 #   but it still climbs.
-# - **Silent overflow** and **trim** stay just under the line. Once full, they drop a little at most
-#   turns, which loses the cache each time.
-# - **Summarise** and the **combination** fill up, drop a long way, and fill up again. The
-#   combination's drops get smaller as its notes grow.
+# - **Silent overflow** and **trim** stay just under the line. Once the list is full, they drop its
+#   oldest messages at most turns, and each drop loses the cache.
+# - **Summarise** and the **combination** climb to the budget, fall a long way, and climb again. The
+#   combination falls less each time, because its notes keep growing.
 #
-# Now for what each one remembers.
+# Next, see how many facts the model recalled with each policy, and how many tokens that cost.
 
 # %%
 show_chart(recall_chart(outcomes), f"Facts recalled against total tokens: {outcomes}.")
@@ -258,34 +275,42 @@ show_chart(recall_chart(outcomes), f"Facts recalled against total tokens: {outco
 facts_table(outcomes)
 
 # %% [markdown]
-# Keeping everything did not recall everything. Trimming and silent overflow recalled nothing, since
-# every fact was older than what they kept. Clearing recalled 7, but saved few tokens, since most
-# of this list is talk. This model's summaries saved only 3 facts. The combination recalled 8,
-# against 9 for keeping everything, on about a quarter of the tokens. But it recalled neither fact
-# that a tool returned unasked.
+# The table has a row for each fact, and says how the fact came up. The user either stated it, or
+# mentioned it in passing. Or it was in a tool result, where the user had asked for it or had not.
 #
-# That is one conversation and one small model. A larger one may summarise far better, and overlook
-# less in a long list. You can measure with your own further down.
+# - **Keep all** recalled 9 facts, although all 12 were in the list.
+# - **Trim** and **silent overflow** recalled none. Every fact was in a turn that they had dropped.
+# - **Clear** recalled 7. It saved few tokens, because most of this list is questions and replies.
+# - **Summarise** recalled only 3, with the summaries that this small model wrote.
+# - The **combination** recalled 8, with about a quarter of the tokens of keep all. But it missed
+#   both of the facts that were in a tool result and that the user had not asked for.
+#
+# These results are for one conversation and one small model. A larger model may summarise far
+# better, and overlook less in a long list. Further down, you can measure with your own model.
 #
 # ### Exercise: your memory policy
 #
-# Write `memory_policy(llm, messages, budget)`. It is called before every send, when `messages` ends
-# with a new question, or with a tool result that the model has not read yet. Return the list to
-# send. The conversation then goes on from that list, so what you drop is gone.
+# Write `memory_policy(llm, messages, budget)`, which returns the list to send. It runs before every
+# model call. At that point `messages` ends with a new question, or with a tool result that the
+# model has not read yet. The conversation goes on from the list that you return, so anything that
+# you drop is gone for ever.
 #
-# The check plays a new 40-turn conversation with a budget of 650. Facts are planted in what the
-# user says, and in tool results. Here a reply always repeats what mattered in a result. Each list
-# that you return must:
+# The check runs a different conversation of 40 turns, with a budget of 650. Some of its facts are
+# in what the user says, and some are in tool results. In this conversation, the reply after a tool
+# result always repeats the fact from that result. Each list that you return must:
 #
 # - be valid, start with the system prompt, and end with the newest turn, unchanged;
-# - fit: `count_tokens(your_list) <= budget`;
-# - still hold every fact so far, as it was said or in a summary.
+# - fit the budget: `count_tokens(your_list) <= budget`;
+# - still hold every fact so far, either in a message of the conversation or in a summary.
 #
-# All your lists and summaries together may cost at most 25,000 tokens. The check's `llm` is a
-# scripted summariser that, unlike a real one, keeps every fact that it is shown. Afterwards the
-# check tries one list with a smaller `budget`, as this lesson will.
+# There is also a limit on the total. Your 40 lists and your calls to the summariser may cost at
+# most 25,000 tokens together.
 #
-# Use any of the library's edits. Each returns a new list.
+# In the check, `llm` is a scripted summariser: ordinary code, and not a model. Unlike a real
+# summariser, it keeps every fact that it is shown. The check also tries a smaller budget, and so
+# does the chat at the end of this lesson. So use the `budget` parameter, and not the number 650.
+#
+# You may use any of these three functions from the library. Each returns a new list.
 #
 # | edit | what it does |
 # |:-|:-|
@@ -294,7 +319,8 @@ facts_table(outcomes)
 # | `trim(messages, budget)` | drops the oldest turns until the list fits |
 #
 # Try `return messages` first, and then `return trim(messages, budget)`, to see how each one fails.
-# Many policies pass. A pass shows what yours cost, so you can go on to make it cheaper.
+# Many different policies pass. When yours does, the check shows what it cost beside our own
+# solution, "the reference". You can then try to make yours cheaper.
 
 # %%
 from checker.judges.short_game import judge_policy
@@ -303,11 +329,11 @@ memory_policy = Exercise(
     "memory_policy",
     imports="from goldfish import clear_results, count_tokens, summarise, trim",
     hints=[
-        "While `count_tokens(messages) <= budget`, there is nothing to do: return the list.",
-        "When it is over, try the cheap edit first. Old results are bulky, and the replies "
-        "already say what mattered in them.",
-        "If it is still over after `clear_results`, use `summarise`. Each returns a new list, so "
-        "write `messages = ...`. Trimming before you summarise throws the facts away.",
+        "If `count_tokens(messages) <= budget`, there is nothing to do: return the list.",
+        "When the list is over the budget, try `clear_results` first, since it needs no model "
+        "call. Old tool results are long, and the replies already repeat their facts.",
+        "If the list is still over the budget after `clear_results`, use `summarise`. Each returns "
+        "a new list, so write `messages = ...`. Trimming before you summarise throws facts away.",
     ],
     takeaway="Forty turns, every list valid and within the budget, and no fact lost.",
 )
@@ -337,13 +363,19 @@ def judge(answer, draw):
 # %% [markdown]
 # ## Measure yours
 #
-# `measure` also takes a function, so your policy can play the cycling holiday beside the others.
-# Pass its name with no brackets, as you passed `count_tokens` in lesson 09.
+# `measure` also takes a function in place of a policy's name. So you can run your own policy on the
+# cycling holiday, and compare it with the combination. Pass `memory_policy` with no brackets after
+# it, as you passed `count_tokens` in lesson 09.
 #
-# Only the six were recorded. Once your lists differ from theirs, the stand-in writes the replies
-# and the summaries. The tokens are then estimates. There is no model to recall anything, so you are
-# told which facts are still *in the list*, where a model could find them. Take that as a rough
-# guide, since a model's replies and summaries would keep other facts than the stand-in's do.
+# We recorded the model's replies for the six policies, but not for yours. When your policy sends a
+# list that has no recording, the stand-in writes the reply or the summary. That changes two things:
+#
+# - The numbers of tokens are estimates.
+# - There is no model to ask for the facts. So the table shows which facts are still *in the list*,
+#   where a model could find them.
+#
+# Take the table as a rough guide. A real model's replies and summaries would keep different facts
+# from the stand-in's.
 
 # %%
 beside = {"combination": outcomes["combination"]}
@@ -356,21 +388,27 @@ except GoldfishError as error:
 facts_table(beside)
 
 # %% [markdown]
-# With a live model on Ollama, write `measure(memory_policy, llm.name)` in that cell, to see what
-# the model really recalls. That makes over 50 calls, so allow several minutes or more. A name works
-# too, as in `measure("summarise", llm.name)`. Only "silent overflow" may not: as you saw in lesson
-# 08, some models do not take so small a window.
+# Optional: with a live model on Ollama, you can see what the model really recalls. In the cell
+# above, change `measure(memory_policy)` to `measure(memory_policy, llm.name)`. That makes over 50
+# model calls, so allow several minutes or more.
+#
+# You can measure the six policies on your model too, as in `measure("summarise", llm.name)`.
+# "Silent overflow" may not work as it did here, because some models do not accept a context window
+# as small as 700 tokens.
 #
 # ## Talk to it
 #
-# This chat runs on your policy, with a budget small enough to fill in a few turns. Tell it
-# something about yourself, in any words. Chat until the curve drops, and then ask about it.
-# Whatever it answers, the list will show you why.
+# This chat uses your policy, with a budget so small that the list is full after a few turns. Tell
+# the chat something about yourself, in any words. Keep chatting until the curve of tokens drops,
+# which shows that your policy has shortened the list. Then ask about what you said at the start.
+# Whatever the answer is, look at the list beside the chat to see why.
 #
-# You need no model for this. Without one, the stand-in answers by quoting what you said in the
-# list, and a summary is made of such quotations too. So it can quote only what your policy keeps.
+# You do not need a live model for this. Without one, the stand-in answers by quoting your own
+# messages from the list. Its summaries are made of such quotations too. So the stand-in can quote
+# only what your policy has kept.
 #
-# The chat calls a policy with the list alone, so `my_policy` fills in your other two arguments.
+# The chat gives a policy only one argument, the list. Your `memory_policy` needs three, so
+# `my_policy` adds the other two.
 
 # %%
 from goldfish.views.chat import chat_widget
@@ -392,7 +430,9 @@ chat
 # **Takeaway:** a model remembers nothing. Its memory is a list that you keep, and you decide what
 # is in it.
 #
-# You now have every part of a chat. When one of your own misbehaves, print the list that was sent,
-# or pass it to `lint` (`from goldfish import lint`), which looks for mistakes in a list. The next
-# four lessons take you on to a program of your own, starting with one that does without this
+# You now have every part of a chat. When a chat that you wrote goes wrong, print the list that was
+# sent. Or pass that list to `lint` (`from goldfish import lint`), which looks for mistakes in a
+# list.
+#
+# The remaining lessons lead to a program of your own. The next one shows how to work without this
 # library.

@@ -2,9 +2,10 @@
 # # 12 Without this library
 #
 # `llm.send` belongs to this course. In a program of your own you will use a provider's Python
-# package, its *SDK*. In this lesson you write the same tool loop for the three best-known packages,
-# and leave with a small chat program that needs nothing of ours. You need no account and no key.
-# Allow about 65 minutes. The end of any exercise is a good place for a break.
+# package, which is called its *SDK* (software development kit). In this lesson you write the same
+# tool loop for three well-known packages. You finish with a small chat program that needs nothing
+# from this course. You need no account and no API key. Allow about 65 minutes. The end of any
+# exercise is a good place for a break.
 
 # %%
 import json
@@ -23,9 +24,12 @@ print(llm)
 # %% [markdown]
 # ## Describe the tool
 #
-# A model never sees your function. It sees a *schema*: the tool's name, what it does, and which
-# arguments it takes. Until now `llm.send` wrote that for you. Here it is by hand. `"object"` is
-# JSON's word for a dict: this one holds the arguments.
+# A model never sees your function. It sees a *schema*: a description that gives the tool's name,
+# what it does, and which arguments it takes. Until now `llm.send` wrote the schema for you. Here we
+# write it by hand.
+#
+# `PARAMETERS` describes the arguments. It says that they come as an `"object"`, which is JSON's
+# word for a dict. That dict has one key, `city`, which is required and must hold a string.
 
 # %%
 WEATHER = {"Oslo": "2 C and snowing", "Cairo": "31 C and sunny"}
@@ -45,12 +49,13 @@ schemas = [{"type": "function", "function": function}]
 # %% [markdown]
 # ## The `ollama` package
 #
-# This is your `tool_loop` from lesson 05, in the package that you met in lesson 03. Read it
-# closely, since you will change it three times. Three things are new:
+# This is your `tool_loop` from lesson 05, written for the `ollama` package of lesson 03. Read it
+# closely, since you will adapt it to three other formats. Three things are new:
 #
 # - `client` is the package's object that sends the requests. It takes the place of `llm`.
-# - The reply is an object, and the package lets you append it as it is. That stores both parts.
-# - There is no `tool_results` message. Each result is a message of its own.
+# - The reply, `response.message`, is an object and not a dict. The package lets you append that
+#   object as it is, which stores both its text and its tool calls.
+# - There is no `tool_results` message. Each result is a message of its own, with the role `"tool"`.
 
 
 # %%
@@ -69,9 +74,9 @@ def ollama_turn(client, model, messages, schemas, tools):
 
 
 # %% [markdown]
-# You can skim `try_turn`: it runs such a loop on one question, and prints the answer. Put in your
-# own question if you have a live model. The recordings have only this one, and the stand-in never
-# calls a tool.
+# You can skim `try_turn`. It runs a tool loop, such as `ollama_turn`, on one question, and prints
+# the answer. If you have a live model, you can put in your own question. Otherwise keep this one:
+# any other question goes to the stand-in, which never makes a tool call.
 
 # %%
 question = {"role": "user", "content": "What is the weather in Oslo and in Cairo?"}
@@ -81,7 +86,7 @@ def try_turn(turn, client, schemas):
     messages = [question]
     try:
         answer = turn(client, MODEL, messages, schemas, tools)
-    except Exception as error:  # a bug in the loop, or a call that makes no sense
+    except Exception as error:  # a bug in the loop, or a tool call that makes no sense
         print(f"{turn.__name__} stopped with {type(error).__name__}: {error}")
         return
     if answer is None:
@@ -96,15 +101,21 @@ try_turn(ollama_turn, ollama.Client(**settings), schemas)
 # %% [markdown]
 # ## The `openai` package
 #
-# A provider's package only sends JSON to a web address. Ollama imitates OpenAI's server and
-# Anthropic's, so their packages can talk to the model on your own computer, or to its recordings.
+# All that a provider's package does is send JSON to a web address, and read what comes back. Ollama
+# can accept requests in OpenAI's format and in Anthropic's. So the packages of those two companies
+# can talk to the model on your own computer, or to the recordings.
 #
-# `base_url` says where to send. Ollama needs no key, but the package insists on one, so we give it
-# a dummy. Never leave that out: the package would look for your real key, and send that.
+# The next cell makes an OpenAI client, with three settings:
 #
-# `wire` is the one part that belongs to this course. It carries the requests, and keeps each one in
-# `wire.sent` for us to read. It also adds `temperature=0` to this package's requests. Without that,
-# Ollama picks the words more at random, and a small model garbles the weather.
+# - `base_url` is the address that the requests go to.
+# - `api_key` is a dummy. Ollama needs no key, but the package insists on one. Never leave the dummy
+#   out: the package would look for your real OpenAI key, and send it to that address.
+# - `http_client=wire` is only for this course. `wire` carries the requests, and keeps each one in
+#   `wire.sent` for us to read.
+#
+# `wire` also adds the setting `temperature=0` to this package's requests (lesson 16 explains it).
+# Without that setting, Ollama picks the words more at random, and a small model mixes up the
+# weather.
 
 # %%
 MODEL, URL, wire = sdk_settings(llm)
@@ -112,31 +123,37 @@ MODEL, URL, wire = sdk_settings(llm)
 openai_client = openai.OpenAI(base_url=URL + "/v1", api_key="ollama", http_client=wire)
 
 # %% [markdown]
-# In a program of your own, that last line is what chooses the provider:
+# In a program of your own, the line that makes the client is what chooses the provider:
 #
 # | to reach | write |
 # |:-|:-|
 # | your Ollama | `openai.OpenAI(base_url="http://localhost:11434/v1", api_key="ollama")` |
 # | OpenAI, which charges | `openai.OpenAI()`, with your key in `OPENAI_API_KEY` |
 #
-# `MODEL` must then be one of that provider's models. We have not run this lesson against OpenAI or
-# Anthropic themselves.
+# `MODEL` must then be the name of one of that provider's models. We have not run this lesson
+# against OpenAI's or Anthropic's own servers.
 #
-# OpenAI has two ways to chat. The older, which many other servers copy, is *Chat Completions*.
+# OpenAI has two formats for a chat. The older one is *Chat Completions*, and many other servers
+# accept it too. Here is one request in that format.
 
 # %%
 response = openai_client.chat.completions.create(model=MODEL, messages=[question], tools=schemas)
 message = response.choices[0].message
 
 print("content:", repr(message.content))
-for call in message.tool_calls or []:  # tool_calls is None if there are no calls
+for call in message.tool_calls or []:  # tool_calls is None if the model made none
     print(call.id, call.function.name, repr(call.function.arguments))
 
 # %% [markdown]
-# ### Python step: from JSON back to a dict
+# Look at the quotes around the arguments of each tool call. In this format the arguments are not a
+# dict. They are a string of JSON, which your program must turn into a dict with `json.loads`.
 #
-# Look at the quotes round a call's arguments. They are not a dict, but a string of JSON.
-# `json.loads` is the opposite of `json.dumps`: it reads such a string.
+# <details><summary>New Python: from JSON back to a dict</summary>
+#
+# In lesson 07, `json.dumps` turned lists and dicts into a string of JSON. `json.loads` does the
+# opposite: it reads a string of JSON, and returns the lists and dicts that the string describes.
+#
+# </details>
 
 # %%
 as_text = '{"city": "Oslo"}'
@@ -146,15 +163,19 @@ print(as_dict["city"])
 # %% [markdown]
 # ### Exercise: Chat Completions
 #
-# Someone copied `ollama_turn` and changed only the lines that send. Finish the job, and keep its
-# limit of five rounds. As in lesson 07, each result is a message like this, and they go in the
-# order of the calls:
+# `openai_turn` is a copy of `ollama_turn`. So far, only the two lines that send the request and
+# read the reply have been changed. Fix the rest for Chat Completions, and keep the limit of five
+# rounds.
+#
+# The arguments of a tool call come as a string of JSON. As in lesson 07, each result is a message
+# like the one below. Append the results in the same order as their tool calls.
 #
 # ```python
 # {"role": "tool", "tool_call_id": "the id of its call", "content": "2 C and snowing"}
 # ```
 #
-# The check gives your function a real `openai` client, and reads the requests that come out of it.
+# The check gives your function a real `openai` client, and reads the requests that the client
+# sends.
 
 # %%
 from functools import partial
@@ -162,10 +183,8 @@ from functools import partial
 from checker.judges.sdk_requests import as_requests, expect_requests, turns
 from goldfish.recorded.compatible import COMPLETIONS
 
-UNMATCHED = (
-    "The provider matches each result to its call by that id, and has nothing else to go by."
-)
-NO_CALL = "The results would answer calls that are not in the list."
+UNMATCHED = "The provider matches each result to its tool call by that id, and by nothing else."
+NO_CALL = "The results would answer tool calls that are not in the list."
 
 openai_turn = Exercise(
     "openai_turn",
@@ -176,19 +195,19 @@ openai_turn = Exercise(
         "`call.function.arguments` is a string here. `json.loads` makes a dict of it.",
         'A result is `{"role": "tool", "tool_call_id": call.id, "content": text}`.',
     ],
-    takeaway="The loop is the same. Only the spelling of a call and its result has changed.",
+    takeaway="The loop is the same. Only the format of a tool call and its result has changed.",
     mistakes=[
         Mistake(
             "arguments-not-parsed",
             "json.loads(call.function.arguments)",
             "call.function.arguments",
-            "In this format a call's arguments are a string of JSON, and `**` needs a dict.",
+            "In this format a tool call's arguments are a string of JSON, and `**` needs a dict.",
         ),
         Mistake(
             "wrong-id",
             "call.id",
             "call.function.name",
-            "It labels each result with its tool's name, and not with its call's `id`.",
+            "It labels each result with its tool's name, and not with its tool call's `id`.",
             UNMATCHED,
         ),
         Mistake(
@@ -202,7 +221,7 @@ openai_turn = Exercise(
             "calls-not-stored",
             "messages.append(message)",
             'messages.append({"role": "assistant", "content": message.content})',
-            "It stores the reply's text and leaves out its calls.",
+            "It stores the reply's text and leaves out its tool calls.",
             NO_CALL,
         ),
     ],
@@ -245,20 +264,22 @@ openai_turn.differs_by(expect_requests)
 
 # %%
 predict(
-    "Once it works, that turn makes two requests. What does the second one hold?",
+    "For our weather question, a correct `openai_turn` makes two requests. What is in the second?",
     [
         "Only the two results",
         "The results, and a number that names the conversation",
-        "The question, the calls and the results",
+        "The question, the tool calls and the results",
     ],
     answer=2,
-    explanation="The package keeps no conversation, and nor does this server. See below.",
+    explanation="Neither the package nor this server keeps the conversation. Run the next cell.",
 )
 
 # %% [markdown]
-# This runs your loop, and then prints the list in the last request that really went out. Until
-# your loop passes its check, that may be only the question. Ollama is more forgiving than a
-# provider, so you may get an answer here from a wrong list. Go by the check.
+# This cell runs your loop, and then prints the list from the last request that was really sent.
+# Until your loop passes its check, that list may hold only the question.
+#
+# Ollama accepts some wrong lists that a cloud provider would reject. So a good answer here does not
+# prove that your loop is right. Trust the check.
 
 # %%
 try_turn(openai_turn, openai_client, schemas)
@@ -269,9 +290,14 @@ for entry in wire.sent[-1].get("messages", []):
 # %% [markdown]
 # ## OpenAI's newer way: Responses
 #
-# The same package has a second format, *Responses*, which OpenAI now recommends. The list is called
-# `input`, and a schema is one level flatter. The reply, `response.output`, is a list of *items*:
-# one for the text, one for each call, and sometimes others.
+# The same package has a second format, *Responses*, which OpenAI now recommends. The next cell
+# shows three differences:
+#
+# - You pass the list as `input`, and not as `messages`.
+# - A schema has no inner `"function"` dict. The name, description and parameters sit beside
+#   `"type"`.
+# - The reply, `response.output`, is a list of *items*: one for the text, one for each tool call,
+#   and sometimes items of other types. `response.output_text` gives just the text.
 
 # %%
 flat_schemas = [
@@ -292,9 +318,15 @@ for item in response.output:
         print("    id:", item.id, "call_id:", item.call_id)
 
 # %% [markdown]
-# ### Python step: `append` and `extend`
+# A reply is now a list of items, and each item must go into your own list separately. The next cell
+# shows two ways to add to a list.
 #
-# Given a list, `append` adds that list as one item. `extend` adds each of its items.
+# <details><summary>New Python: append and extend</summary>
+#
+# If you give a list to `append`, it adds that whole list as one item, so you get a list inside a
+# list. If you give a list to `extend`, it adds each of that list's items in turn.
+#
+# </details>
 
 # %%
 appended = ["a"]
@@ -308,11 +340,12 @@ print(extended)
 # %% [markdown]
 # ### Exercise: Responses
 #
-# This loop raises no error, and has two bugs. Mend it so that it keeps its limit of five rounds,
-# and these rules:
+# This loop raises no error, but it has two bugs. Fix them, and keep the limit of five rounds. The
+# loop must follow these rules:
 #
-# 1. Every item of a reply goes into the list, as it came, whatever its type.
-# 2. A call has two ids. `id` names the item, and `call_id` is the one that its result must carry.
+# 1. Every item of `response.output` goes into `messages`, unchanged, whatever its type.
+# 2. A tool call has two ids. `id` names the item itself. `call_id` is the id that the result of the
+#    tool call must carry.
 
 # %%
 from functools import partial
@@ -325,13 +358,13 @@ responses_turn = Exercise(
     imports="import json",
     starter_fails_with="wrong-item",
     hints=[
-        "What does the list gain from a reply that has calls and no text? And which of a call's "
-        "two ids does its result need?",
+        "What does this loop store when a reply has tool calls and no text? And which of a tool "
+        "call's two ids does its result need?",
         "`response.output` is a list, and every item of it belongs in `messages`. `extend` adds "
         "each item of a list, where `append` would add the list itself.",
         "Store the reply with `messages.extend(response.output)`, and use `item.call_id`.",
     ],
-    takeaway="Store a reply whole, as it came, and answer each call under its `call_id`.",
+    takeaway="Store every item of a reply, and give each result the `call_id` of its tool call.",
     mistakes=[
         Mistake(
             "calls-not-stored",
@@ -351,13 +384,13 @@ responses_turn = Exercise(
             "list-in-the-list",
             "extend(response.output)",
             'append({"role": "assistant", "content": response.output})',
-            "It wraps the reply's items in a message. In this format each goes in by itself.",
+            "It wraps the reply's items in a message. Here each item goes into the list by itself.",
         ),
         Mistake(
             "reasoning-dropped",
             "extend(response.output)",
             'extend(i for i in response.output if i.type != "reasoning")',
-            "It keeps the text and the calls, and leaves out the items of other kinds.",
+            "It keeps the text and the tool calls, and leaves out the items of other kinds.",
         ),
     ],
 )
@@ -410,11 +443,12 @@ try_turn(responses_turn, openai_client, flat_schemas)
 # %% [markdown]
 # ## The `anthropic` package
 #
-# Again one line chooses the provider. For Anthropic itself, it is `anthropic.Anthropic()`, with
-# your key in `ANTHROPIC_API_KEY`.
+# Again, the line that makes the client chooses the provider. To reach Anthropic itself, you would
+# write `anthropic.Anthropic()`, with your key in `ANTHROPIC_API_KEY`.
 #
-# Every request must have `max_tokens`, the cap on the reply. The reply, `response.content`, is a
-# list of *blocks*. A call's arguments are a dict again, and are called `input`.
+# Every request must have `max_tokens`, the most tokens that the reply may use. The reply,
+# `response.content`, is a list of *blocks*. Text comes in `"text"` blocks, and each tool call is a
+# `"tool_use"` block. Its arguments are in `block.input`, and are already a dict.
 
 # %%
 anthropic_client = anthropic.Anthropic(base_url=URL, api_key="ollama", http_client=wire)
@@ -435,14 +469,18 @@ for block in response.content:
 # %% [markdown]
 # ### Exercise: Anthropic
 #
-# Write this loop yourself, so that it gives up after five rounds, as the others do. You may start
-# from a copy of `responses_turn`. In each round:
+# Write `anthropic_turn` yourself. You may start from a copy of `responses_turn`. Like the other
+# loops, it appends to `messages`, and returns `"Out of rounds."` if five rounds bring no answer. In
+# each round:
 #
-# 1. Send, as in the cell above, but with your function's own parameters.
+# 1. Send a request as in the cell above, but use your function's own `client`, `model`, `messages`
+#    and `schemas`. Any `max_tokens` that leaves room for the reply will do.
 # 2. Append the reply with all its blocks: `{"role": "assistant", "content": response.content}`.
-# 3. If no block is a `"tool_use"`, return the text of all the `"text"` blocks, joined. There can be
-#    more than one, and blocks of other types too.
-# 4. Otherwise run the calls, and append **one** message with a block for each result, in order:
+# 3. If the reply has no `"tool_use"` block, it is the answer. Join the text of all its `"text"`
+#    blocks into one string, and return that. A reply can have several text blocks, and blocks of
+#    other types too.
+# 4. Otherwise run the tool calls, and append **one** user message. It holds a block for each
+#    result, in the same order as the tool calls:
 #
 # ```python
 # {
@@ -467,7 +505,7 @@ anthropic_turn = Exercise(
         'its blocks: add the text of a `"text"` block to the answer, and run a `"tool_use"` block '
         "with `tools[block.name](**block.input)`.",
         'Collect `{"type": "tool_result", "tool_use_id": block.id, "content": text}` for each '
-        f"call. If there are none, return the answer. Otherwise `{ONE_MESSAGE}`.",
+        f"tool call. If there are none, return the answer. Otherwise `{ONE_MESSAGE}`.",
     ],
     takeaway="Four formats, one loop: send the list, store the reply, store the results.",
     mistakes=[
@@ -475,19 +513,19 @@ anthropic_turn = Exercise(
             "results-split",
             ONE_MESSAGE,
             'messages += [{"role": "user", "content": [r]} for r in results]',
-            "It makes a message of each result, and not one for them all.",
+            "It makes a separate message for each result, and not one message for them all.",
         ),
         Mistake(
             "results-bare",
             ONE_MESSAGE,
             "messages.extend(results)",
-            "It puts the results straight into the list, with no `user` message round them.",
+            "It puts the results straight into the list, with no `user` message around them.",
         ),
         Mistake(
             "blocks-bare",
             'append({"role": "assistant", "content": response.content})',
             "extend(response.content)",
-            "It puts the blocks straight into the list, with no `assistant` message round them.",
+            "It puts the blocks straight into the list, with no `assistant` message around them.",
         ),
         Mistake(
             "no-cap",
@@ -499,13 +537,13 @@ anthropic_turn = Exercise(
             "stopped-early",
             "answer += block.text",
             "return block.text",
-            "It returns at the first text, and a reply can have text and calls together.",
+            "It returns at the first text, and a reply can have text and tool calls together.",
         ),
         Mistake(
             "wrong-id",
             "block.id",
             "block.call_id",
-            "In this format a call has only one id, and that is `.id`.",
+            "In this format a tool call has only one id, and that is `.id`.",
         ),
         Mistake(
             "no-output-text",
@@ -523,13 +561,13 @@ anthropic_turn = Exercise(
             "blocks-dropped",
             '"content": response.content',
             '"content": [b for b in response.content if b.type in ("text", "tool_use")]',
-            "It keeps the text and the calls, and leaves out the blocks of other kinds.",
+            "It keeps the text and the tool calls, and leaves out the blocks of other kinds.",
         ),
         Mistake(
             "first-block-only",
             "return answer",
             "return response.content[0].text",
-            "It takes the first block for the text, and a block of another kind can come first.",
+            "It assumes that the first block is the text, but another kind can come first.",
         ),
     ],
 )
@@ -568,26 +606,26 @@ anthropic_turn.leaves_free(as_requests)
 anthropic_turn.differs_by(expect_requests)
 
 # %% [markdown]
-# Try it, and again go by the check. Any `max_tokens` that leaves room for the reply will do.
+# Try it. Again, only the check can tell you that the list was right.
 
 # %%
 try_turn(anthropic_turn, anthropic_client, anthropic_schemas)
 
 # %% [markdown]
-# You have now seen one loop in four formats. Here is all that changed in the list.
+# You have now seen one loop in four formats. This table shows how their lists differ.
 #
 # | | `ollama` | Chat Completions | Responses | Anthropic |
 # |:-|:-|:-|:-|:-|
-# | you store | the message | the message | each item | one message, with all the blocks |
+# | store a reply as | one message | one message | separate items | one message with its blocks |
 # | arguments are | a dict | a string of JSON | a string of JSON | a dict |
 # | a result is | a `tool` message | a `tool` message | an item | a block in a `user` message |
-# | it is labelled by | `tool_name` | `tool_call_id` | `call_id` | `tool_use_id` |
+# | a result is labelled by | `tool_name` | `tool_call_id` | `call_id` | `tool_use_id` |
 #
 # ## Trim a provider's list
 #
 # Your program now holds its list in a provider's format, and that list will grow too long. Here is
-# the ferry conversation of lesson 09, as Anthropic takes it. `fields` is a dict, because the system
-# prompt goes beside the list.
+# the ferry conversation of lesson 09, in Anthropic's format. Anthropic takes the system prompt
+# separately from the list. So `fields` is a dict with two keys, `"system"` and `"messages"`.
 
 # %%
 from goldfish.samples import sample
@@ -601,9 +639,9 @@ for index, entry in enumerate(fields["messages"]):
 # %%
 predict(
     "In lesson 09, it was always safe to cut just before a `user` message. Is it safe here?",
-    ["Yes: a turn still begins with one", "No: some of them are in the middle of a turn"],
+    ["Yes: each `user` message begins a turn", "No: some are in the middle of a turn"],
     answer=1,
-    explanation="In this format, tool results travel in a `user` message too.",
+    explanation="In this format, tool results are sent in `user` messages too.",
 )
 
 # %% [markdown]
@@ -614,9 +652,12 @@ predict(
 lint(fields["messages"][8:], "anthropic")
 
 # %% [markdown]
-# An orphan, from a rule that was right for our shape. You could write a new trim for each format.
-# Or you can use the one that you have: `from_provider` is the opposite of `to_provider`. It reads
-# the packages' own objects too.
+# The cut made an orphan: a result whose tool call is missing. "Cut before a `user` message" is a
+# safe rule for this course's shape of list, but not for Anthropic's format.
+#
+# You could write a new trim for each format. Or you can translate the list into our shape, and use
+# the trim that you already have. `from_provider` does that translation: it is the opposite of
+# `to_provider`. It also reads lists that hold a package's own reply objects.
 
 # %%
 from goldfish import from_provider
@@ -625,14 +666,17 @@ for index, entry in enumerate(from_provider(fields, "anthropic")):
     print(index, entry["role"])
 
 # %% [markdown]
-# The system prompt is back in the list, and the results are no longer `user` messages. So our rule
-# for where to cut holds again.
+# The system prompt is back in the list, and the results are no longer `user` messages. So it is
+# safe again to cut before any `user` message.
 #
 # ### Exercise: trim for Anthropic
 #
-# Write `trim_anthropic`. It takes a dict like `fields`, and returns a new dict of the same kind
-# that holds only as much as fits the budget. Let the library's `trim(messages, budget)` do the
-# cutting. It works only on our shape.
+# Write `trim_anthropic(fields, budget)`. It takes a dict in Anthropic's format, like `fields`
+# above. Return a new dict in the same format, with the system prompt and as many of the newest
+# turns as fit the budget.
+#
+# Let the library's `trim(messages, budget)` do the cutting. `trim` works only on a list in our
+# shape, so you must translate before you trim, and again afterwards.
 
 # %%
 from checker.judges.long_lists import tool_turn
@@ -646,11 +690,11 @@ trim_anthropic = Exercise(
     "trim_anthropic",
     imports="from goldfish import from_provider, to_provider, trim",
     hints=[
-        "Three steps: into our shape, trim, and back again.",
+        "There are three steps: translate into our shape, trim, and translate back.",
         "Give `from_provider` the whole of `fields`, so that the system prompt is counted too. "
         '`to_provider(..., "anthropic")` gives a dict of that same kind.',
     ],
-    takeaway="Translate, edit, translate back: one trim then serves every format.",
+    takeaway="Translate, edit, translate back: one trim then works for every format.",
     mistakes=[
         Mistake(
             "not-translated-back",
@@ -668,7 +712,7 @@ trim_anthropic = Exercise(
             "not-translated",
             'from_provider(fields, "anthropic")',
             'fields["messages"]',
-            "That list is in Anthropic's format, and `from_provider` makes our shape of it.",
+            "That list is in Anthropic's format, and `from_provider` turns it into our shape.",
         ),
     ],
 )
@@ -735,29 +779,38 @@ else:
 # %% [markdown]
 # ## Can the server keep the list?
 #
-# Providers offer to take some of this work over. This section is from their documentation, as of
-# December 2026. **We have not run it.**
+# Providers offer to do some of this work on their servers. Here are two ways. This section is from
+# their documentation, as of December 2026. **We have not tried either of them.**
 #
 # **`previous_response_id`**
 # ([OpenAI](https://developers.openai.com/api/docs/guides/conversation-state)). You send only the
-# new message, with the id of the last response. The server has stored the rest, and puts the list
-# together again. So your request is smaller, but the model still reads it all, and **all the
-# earlier tokens are billed as input again**. By default the provider keeps each response for 30
-# days. `store=False` turns that off, and then you must send the list yourself.
+# new message, with the id of the last response. The server has stored the earlier messages, and
+# builds the whole list again. So your request is smaller, but the model still reads the whole list,
+# and **all the earlier tokens are billed as input again**. By default OpenAI stores each response
+# for 30 days. `store=False` turns the storing off, and then you must send the list yourself.
 #
-# **Compaction** ([Anthropic](https://platform.claude.com/docs/en/build-with-claude/compaction), and
-# OpenAI has its own). When the list passes a size that you set, the server summarises the older
-# part, as you did in lesson 10. The summary comes back as a block. You append it like any other,
-# and the model then reads from there on. **Writing the summary is billed too**, and Anthropic
-# reports those tokens apart from the reply's own.
+# **Compaction on the server**
+# ([Anthropic](https://platform.claude.com/docs/en/build-with-claude/compaction); OpenAI has its own
+# version). When the list passes a size that you set, the server summarises the older part, as you
+# did in lesson 10. The summary comes back as a block in the reply, and you store it like any other
+# block. In later calls the model reads the summary and what follows it, and not the messages before
+# it. **Writing the summary is billed too.** Anthropic reports the summary's tokens separately from
+# the reply's tokens.
 #
 # Either way there is still a list, and the model still remembers nothing.
 #
 # ## A program to keep
 #
-# Here is a whole chat program, as text. It imports nothing from this course. Find what you know in
-# it: the tool loop, an error as a result, a trim by whole turns, and a failed turn that leaves the
-# list as it was. The `ollama` package can write a tool's schema from its type hints and docstring.
+# Here is a whole chat program, held in a string so that we can save it as a file. It imports
+# nothing from this course. As you read it, look for four things that you have learned:
+#
+# - the tool loop;
+# - a tool's error, sent back to the model as a result;
+# - a trim that keeps whole turns;
+# - a failed turn that leaves the conversation as it was.
+#
+# The program has no schemas. The `ollama` package can write a tool's schema for you, from the
+# function's type hints and docstring.
 
 # %%
 PROGRAM = '''"""Chat with a model on Ollama: python chat.py MODEL. Ctrl+C ends it."""
@@ -812,7 +865,8 @@ while True:
 '''
 
 # %% [markdown]
-# This cell saves it beside the notebook. If you already have a file of that name, it is left alone.
+# This cell saves the program beside the notebook, as `chat.py`. If you already have a file with
+# that name, the cell does not change it.
 
 # %%
 import subprocess
@@ -835,12 +889,17 @@ else:
     print(f"{path} is saved. To run it, you need a live model on Ollama.")
 
 # %% [markdown]
-# The program knows nothing of our recordings, so it needs a live model. If you have none yet,
-# choose **File → Shut Down**, and open the lessons with `--live` added: `./run lab --live`. With
-# one, the cell prints a command. Choose **File → New → Terminal**, and paste it there. On another
-# computer, the program needs only Ollama, a model and `pip install ollama`.
+# The program cannot use our recordings, so it needs a live model on Ollama. To run it:
+#
+# 1. If you have no live model yet, choose **File → Shut Down**. Open the lessons again with
+#    `--live` added: `./run lab --live`. Then run this notebook again, as far as the cell above.
+# 2. With a live model, the cell above prints a command. Copy it.
+# 3. Choose **File → New → Terminal**, and paste the command there.
+#
+# On another computer, the program needs only Python, Ollama, a model and `pip install ollama`.
 #
 # The file is yours. Open it, change the system prompt, and give it a tool of your own.
 #
-# **Takeaway:** every package sends the whole list, and none keeps it for you. Store each reply as
-# it came, answer each call in that format's own way, and your loop works with any of them.
+# **Takeaway:** every package sends the whole list, and no package keeps the list for you. Store
+# each reply as it came, and answer each tool call in the way that the format requires. Then the
+# same loop works with any of them.

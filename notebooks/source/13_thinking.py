@@ -1,13 +1,15 @@
 # %% [markdown]
 # # 13 Thinking
 #
-# Many models can *think* before they answer: they first write out their working, and then the
-# reply. That working is more text, and it has to go somewhere. In this lesson you see what it
-# costs, and decide when it belongs in the list. Allow about 40 minutes.
+# Many models can *think* before they answer: they first write out the steps towards an answer, and
+# then the answer itself. Those steps are the model's *thinking*, which is also called *reasoning*.
+# Thinking is text, so it takes tokens like any other text. In this lesson you see what it costs,
+# and decide when it belongs in the list. Allow about 40 minutes.
 #
-# The model of the other recordings cannot think, and yours may not either. So here `thinker` is a
-# second recorded model, SmolLM3. The text describes its replies to these exact words. If you change
-# a question, the stand-in answers, and it does not think. You can try a live model at the end.
+# The recorded model of the other lessons cannot think, and your live model may not be able to
+# either. So this lesson uses recordings of a second model, SmolLM3, under the name `thinker`. Keep
+# the questions exactly as they are. If you change one, the stand-in answers, and the stand-in does
+# not think. You can try a live model at the end.
 
 # %%
 from checker import check
@@ -20,7 +22,7 @@ print(thinker)
 # %% [markdown]
 # ## One line of answer
 #
-# First, the same model with its thinking turned off.
+# First we ask SmolLM3 a question with its thinking turned off.
 
 # %%
 question = {"role": "user", "content": "Is 91 prime? Answer in one line."}
@@ -34,7 +36,7 @@ predict(
     "Now with thinking on. The answer is still one line. How many tokens does the model write?",
     ["About as many as before", "About 100", "Over 400"],
     answer=2,
-    explanation='"One line" is about the answer. The thinking comes first, and has no such limit.',
+    explanation='"One line" limits only the answer. The thinking comes first, and can be long.',
 )
 
 # %%
@@ -43,19 +45,22 @@ print(reply.text)
 print(reply.usage)
 
 # %% [markdown]
-# The rest is in `reply.thinking`. For a model that did not think, that is `""`.
+# The answer is only a few of those output tokens. The rest are the thinking, which is in
+# `reply.thinking`. If a model did not think, `reply.thinking` is the empty string, `""`.
 
 # %%
 print(reply.thinking)
 
 # %% [markdown]
-# The model wrote 456 tokens, against 30 with thinking off, and gave the same answer. Thinking helps
-# with a hard problem, but you always wait for it. A provider also charges for it as output, the
-# dearer kind of token, even if it hides the thinking from you.
+# The model wrote 456 tokens with thinking on and 30 with thinking off, and came to the same answer.
+# Thinking helps with a hard problem, but you have to wait for it even when the problem is easy. A
+# cloud provider also charges for thinking as output tokens, which cost more than input tokens. You
+# pay even if the provider hides the thinking from you.
 #
 # ## A cap that leaves no text
 #
-# `max_tokens` caps what the model writes. One line should fit in 40 tokens with room to spare.
+# `max_tokens` is a *cap*: the most tokens that the model may write. A one-line answer should easily
+# fit in 40 tokens.
 
 # %%
 capped = thinker.send([question], max_tokens=40)
@@ -64,17 +69,27 @@ print("finish:  ", capped.finish)
 print("thinking:", capped.thinking)
 
 # %% [markdown]
-# The cap counts the thinking too, and the thinking comes first. We paid for 40 tokens, and got no
-# answer and no error. The sign is `finish`, which is `"length"` when the cap cut a reply short.
+# The cap counts the thinking too, and the thinking comes first. All 40 tokens went on thinking, so
+# we got no answer, and no error either. To notice this, look at the reply's `finish`. It is
+# `"length"` when the cap cut the reply short.
 #
 # ### Exercise: the empty reply
 #
-# `capped_turn` is your `turn` from lesson 03, with a cap. It would store that empty reply, and send
-# it with every later turn. Mend it. If `finish` says that the reply was cut short, even in the
-# middle of its text, leave `messages` exactly as it was before the turn, and return `"Out of
-# tokens."`
+# `capped_turn` is your `turn` from lesson 03, with a cap. As it is now, it would store that empty
+# reply, and send it again with every later turn.
 #
-# `messages.pop()` takes the last item out of a list.
+# Fix it. If `reply.finish` says that the reply was cut short, do these two things, even if the
+# reply has some text:
+#
+# 1. Leave `messages` exactly as it was before the turn, without the new question or the reply.
+# 2. Return `"Out of tokens."`
+#
+# <details><summary>New Python: removing the last item of a list</summary>
+#
+# `messages.pop()` takes the last item out of the list `messages`. It changes the list itself, so it
+# can undo an `append`.
+#
+# </details>
 
 # %%
 from checker.behaviour import Script
@@ -90,7 +105,7 @@ capped_turn = Exercise(
         "By then the question is in the list already. `messages.pop()` takes the last message out "
         "again. Or send `messages + [question]`, and append both only if all went well.",
     ],
-    takeaway="A reply can have no error and no answer. Look at `finish` before you store it.",
+    takeaway="A call can give no error and no answer. Read `finish` before you store a reply.",
     mistakes=[
         Mistake(
             "cut-reply-stored",
@@ -102,7 +117,7 @@ capped_turn = Exercise(
             "half-a-reply-stored",
             'reply.finish == "length"',
             "not reply.text",
-            "It copes with a reply that has no text, but not with one that was cut in its text.",
+            "It handles a reply with no text, but not a reply whose text was cut short.",
         ),
         Mistake(
             "question-left",
@@ -145,7 +160,7 @@ def cases(draw):
         "was cut short just after a full stop": Reply("It is.", finish="length"),
         "is whole, and has no full stop": Reply("7"),
         "is whole, and ends exactly at the cap": Reply(draw.answer(), usage=Usage(0, 40)),
-        "was cut short by the window, before the cap": Reply(
+        "was cut short by the context window, before the cap": Reply(
             "It is", finish="length", usage=Usage(0, 9)
         ),
         "is whole, and happens to say `Out of tokens.`": Reply("Out of tokens."),
@@ -166,7 +181,7 @@ def expect_nothing_stored(got, want):
     before, now = want.given["messages"], got.after["messages"]
     if want.after["messages"] != before and got.value == "Out of tokens." != want.value:
         did = 'The reply was whole, with `"stop"` as its `finish`, yet you said "Out of tokens."'
-        needed = 'Only `reply.finish == "length"` says so. Its text and its tokens do not.'
+        needed = 'Only `reply.finish == "length"` shows that a reply was cut short.'
         raise Wrong("whole-reply-dropped", did, needed)
     if want.after["messages"] != before or now == before:
         return
@@ -193,9 +208,12 @@ def expect_the_cap(answer, draw):
 # %% [markdown]
 # ## Should the thinking go back?
 #
-# A stored reply can hold its thinking under the key `"thinking"`. This is easy to do by accident:
-# in lesson 12, `messages.append(message)` stored every part of a reply. We ask a second question
-# both ways.
+# An assistant message in the list can hold its thinking, under the key `"thinking"`. The thinking
+# is then sent back to the model with the rest of the list. It is easy to store thinking by
+# accident: in lesson 12, `messages.append(message)` stored every part of a reply.
+#
+# To see the difference, we ask a second question twice. One list keeps the thinking of the first
+# reply, and the other has only its text.
 
 # %%
 follow_up = {"role": "user", "content": "What is its smallest prime factor?"}
@@ -224,17 +242,18 @@ draw("Thinking kept", kept)
 draw("Thinking dropped", dropped)
 
 # %% [markdown]
-# Look at the input of turn 2. With the old thinking it is 512 tokens in, against 79 without, and
-# the answer is 7 both times. Kept thinking is resent with every later turn, and each turn adds
-# more.
+# Look at the input of turn 2. It is 512 tokens with the old thinking, and 79 tokens without it. The
+# answer is 7 both times. Thinking that you keep is sent again with every later turn, and each turn
+# adds more thinking.
 #
-# Not every model is shown its old thinking: some servers throw it away before they count. You
-# cannot rely on that.
+# Some servers remove old thinking from the list before they count the input, so the model never
+# sees it. Other servers do not, as you have just seen. So do not rely on the server to remove it.
 #
 # ## Inside a tool loop
 #
-# There is one place where the thinking is still needed. A model that calls a tool has not finished
-# its turn.
+# There is one place where the thinking is still needed. A model that makes a tool call has not
+# finished its turn: it still has to read the result and answer. Here is what the model thinks
+# before a tool call.
 
 
 # %%
@@ -249,20 +268,30 @@ asking = {"role": "user", "content": "What is the weather in Oslo?"}
 calling = thinker.send([asking], tools=tools, max_tokens=1000)
 print(calling.thinking)
 for call in calling.tool_calls:
-    print("call:", call.name, call.arguments)
+    print("tool call:", call.name, call.arguments)
 
 # %% [markdown]
-# The plan is in the thinking, and the model will not remember it. When the result arrives, it can
-# carry on from that plan only if the list holds it. (Our `send` sees to this for you: it tucks the
-# thinking into the calls that you store. In a program of your own, it is up to you.)
+# The thinking holds the model's plan, and the model will not remember that plan at the next model
+# call. When the tool's result arrives, the model can follow its plan only if the thinking is in the
+# list.
 #
-# So the rule is: **keep the thinking of the turn in progress, and drop that of finished turns.**
-# The turn in progress is everything after the last user message.
+# Our `send` does this for you. It puts a copy of the thinking inside the reply's first tool call,
+# so when you store the tool calls, you store the thinking too. In a program of your own, you must
+# keep the thinking yourself.
 #
-# ### Python step: a dict less one key
+# So the rule is: **keep the thinking of the turn in progress, and drop the thinking of finished
+# turns.** The turn in progress is everything after the last user message.
 #
-# A dict has a `pop` too. `.pop(key, None)` takes a key out of a dict, and does nothing if the key
-# is not there. It changes the dict, so make a copy first.
+# To drop a message's thinking, you make a copy of the message without that key. The next cell does
+# the same with a small dict.
+#
+# <details><summary>New Python: removing a key from a dict</summary>
+#
+# `pet.pop("age", None)` takes the key `"age"` out of the dict `pet`. Because of the `None`, it
+# raises no error if the key is not there. `pop` changes the dict itself, so if you need the
+# original, use `pop` on a copy made with `.copy()`.
+#
+# </details>
 
 # %%
 pet = {"name": "Heron", "age": 3}
@@ -275,9 +304,9 @@ print(pet, ageless)
 # %% [markdown]
 # ### Exercise: drop the old thinking
 #
-# Write `drop_old_thinking`. It returns a **new** list of the same messages, in which none before
-# the last user message has a `"thinking"` key. All else stays the same, and the list that it was
-# given must not change.
+# Write `drop_old_thinking(messages)`. Return a **new** list of the same messages, with one
+# difference: every message before the last user message loses its `"thinking"` key, if it has one.
+# Everything else stays the same. Do not change `messages`, or the dicts in it.
 
 # %%
 from checker.judges.long_lists import tool_turn
@@ -290,9 +319,9 @@ drop_old_thinking = Exercise(
     hints=[
         "Use two loops. The first only finds the index of the last user message.",
         "Start with `last_user = 0`. Go through `enumerate(messages)`, and set `last_user = index` "
-        "at every user message. When the loop ends, it holds the last one.",
-        'In the second loop, copy each message. If `index < last_user`, `.pop("thinking", None)` '
-        "from the copy. Append the copy to a new list either way.",
+        "at every user message. When the loop ends, `last_user` is the index of the last one.",
+        "In the second loop, copy each message. If `index < last_user`, use "
+        '`.pop("thinking", None)` on the copy. Append every copy to a new list, changed or not.',
     ],
     takeaway="The turn in progress needs its thinking. A finished turn needs only its answer.",
     mistakes=[
@@ -300,7 +329,7 @@ drop_old_thinking = Exercise(
             "thinking-lost",
             "index < last_user",
             "True",
-            "It drops all the thinking, even that of the turn in progress.",
+            "It drops all the thinking, even the thinking of the turn in progress.",
             "The model would get its tool's result without the plan that asked for it.",
         ),
     ],
@@ -352,7 +381,7 @@ def expect_keys(got, want, why):
             "input-changed",
             "Your function changed the `messages` that it was given, or a dict in it.",
             "`messages` as it was. Copy a dict before you take a key out of it.",
-            "The caller would lose that thinking for good.",
+            "The caller would lose that thinking for ever.",
         )
     if not isinstance(value, list):
         did = f"Your function returned {brief(value)}."
@@ -416,8 +445,11 @@ drop_old_thinking.leaves_free(key_by_key)
 drop_old_thinking.differs_by(lambda got, want: expect_keys(got, want, which_turn))
 
 # %% [markdown]
-# This list has one finished turn, and one in progress. Only index 3 should still have the key.
-# (Your function works on that key alone. What our `send` tucked into a call stays with the call.)
+# Try your function on a list with one finished turn, and one turn in progress. Messages 1 and 3
+# both start with a `"thinking"` key. Afterwards, only message 3 should have it.
+#
+# (Your function removes only the `"thinking"` key of a message. It does not remove the copy of the
+# thinking that our `send` puts inside a tool call.)
 
 # %%
 results = []
@@ -442,19 +474,30 @@ else:
 # %% [markdown]
 # ## Signed thinking
 #
-# On Ollama, thinking is plain text, and you may do what you like with it. Anthropic and Gemini send
-# it with a *signature*: a stamp that only they can make, and that they check when it comes back.
+# On Ollama, thinking is plain text, and you may change it or drop it as you like. Anthropic and
+# Gemini send thinking with a *signature*: a code that only the provider can make. When you send the
+# thinking back, the provider checks the signature.
 #
 # [Anthropic's
 # documentation](https://platform.claude.com/docs/en/build-with-claude/preserved-thinking) says that
 # on its newer models the signature also covers **everything before the thinking**: the system
-# prompt, the tools and the earlier messages. We have not run that, but we can act it out.
+# prompt, the tools and the earlier messages. If any of those changes, the signature no longer
+# matches. We have not tried that on Anthropic's servers, but we can imitate it here.
 #
-# ### Python step: a fingerprint
+# Our imitation is the function `sign`. It makes a short code from the roles and texts of a list.
+# The same list always gives the same code, and even a tiny change to a text gives a different code.
 #
-# A *hash* turns any text into a short code. The same text always gives the same code, and the
-# smallest change gives another. Our toy `sign` hashes the roles and texts of a list. Its last
-# line turns the text into bytes, hashes those, and keeps eight characters of the code.
+# <details><summary>New Python: hashes</summary>
+#
+# A *hash* is a short code that is calculated from some data, like a fingerprint of that data.
+# Python's `hashlib` makes hashes. The last line of `sign` has four steps:
+#
+# 1. `text.encode()` turns the text into bytes.
+# 2. `hashlib.sha256(...)` calculates the hash of those bytes.
+# 3. `.hexdigest()` writes the hash as a string of digits and letters.
+# 4. `[:8]` keeps the first eight characters.
+#
+# </details>
 
 # %%
 import hashlib
@@ -471,8 +514,12 @@ print(sign([{"role": "user", "content": "My name is Priya."}]))
 print(sign([{"role": "user", "content": "My name is Priya!"}]))
 
 # %% [markdown]
-# We type in a conversation, and sign each reply for the messages that came before it. `verify` does
-# what the server would: it signs those messages again, and compares.
+# We type in a conversation of three turns. Each reply gets a signature, made from all the messages
+# before that reply.
+#
+# `verify` checks the signatures as the server would. For each signed reply, it runs `sign` again on
+# the messages that now come before the reply. If it gets the same code, the signature *holds*. If
+# not, the signature is *broken*.
 
 # %%
 signed = []
@@ -499,23 +546,32 @@ predict(
     "left still hold?",
     ["Both: their messages have not changed", "Only the newest", "Neither"],
     answer=2,
-    explanation="Each was made for all that came before it, and the first turn was part of that.",
+    explanation="Each signature was made from all the earlier messages, including the first turn.",
 )
 
 # %%
 verify(signed[2:])
 
 # %% [markdown]
-# Trimming, clearing a result and summarising all edit the past. Each breaks every signature after
-# the edit, and Anthropic says that it may then reject the request, unless you ask it to drop that
-# thinking. You cannot sign again, since only the provider can. What you can do is take it out.
+# Trimming, clearing a result and summarising all change earlier messages. So each of these edits
+# breaks every signature that comes after it. Anthropic says that it may reject a request with a
+# broken signature, unless you ask it to drop that thinking.
+#
+# You cannot make a new signature, since only the provider can. But you can remove the thinking
+# whose signature is broken.
 #
 # ### Exercise: after an edit
 #
-# Write `drop_broken(messages, sign)`. It returns a **new** list of the same messages. Any message
-# whose `"signature"` is not `sign` of the messages before it loses two keys, `"thinking"` and
-# `"signature"`. A message that has no signature stays as it is. The list that your function was
-# given must not change.
+# Write `drop_broken(messages, sign)`. Return a **new** list of the same messages, without any
+# thinking whose signature is broken. Use the `sign` function that you are given.
+#
+# - A message's `"signature"` is broken if it differs from what `sign` returns for the list of all
+#   the messages before that message.
+# - A message with a broken signature stays in the list, but loses two keys: `"signature"`, and
+#   `"thinking"` if it has that key.
+# - A message whose signature holds, or that has no signature, stays as it is.
+#
+# Do not change `messages`, or the dicts in it.
 
 # %%
 import hashlib
@@ -530,7 +586,7 @@ drop_broken = Exercise(
     hints=[
         "`verify`, above, has the loop and the test that you need.",
         "Copy each message. If it has a signature, and that is not `sign(messages[:index])`, pop "
-        "both keys from the copy. Append the copy to a new list either way.",
+        "both keys from the copy. Append every copy to a new list, changed or not.",
     ],
     takeaway="An edit breaks every signature after it, and none before it.",
     mistakes=[
@@ -544,7 +600,7 @@ drop_broken = Exercise(
             "wrong-length",
             'copied.pop("thinking", None)',
             "continue",
-            "It leaves out the whole of a message whose signature is broken, answer and all.",
+            "It drops the whole message when a signature is broken, so the answer is lost too.",
         ),
         Mistake(
             "thinking-kept",
@@ -623,7 +679,7 @@ def whether_it_holds(wanted, index):
     if "signature" in wanted[index]:
         return f"Both keys stay, since its signature is `sign(messages[:{index}])`."
     if "thinking" in wanted[index]:
-        return "Its thinking stays, since it has no signature to be broken."
+        return "Its thinking stays, since it has no signature."
     return f"Neither key, since its signature is not `sign(messages[:{index}])`."
 
 
@@ -632,27 +688,30 @@ drop_broken.leaves_free(key_by_key)
 drop_broken.differs_by(lambda got, want: expect_keys(got, want, whether_it_holds))
 
 # %% [markdown]
-# Here we change the second question. The first signature should still hold, and the others be gone.
+# Here we change the second question. The first signature should still be there. The two later
+# replies should lose their signatures and their thinking.
 
 # %%
 edited = signed[:2] + [{"role": "user", "content": "And 10?"}] + signed[3:]
 
-mended = drop_broken(edited, sign)
-if not isinstance(mended, list):
+fixed = drop_broken(edited, sign)
+if not isinstance(fixed, list):
     print("drop_broken returned no list. Finish it above, then run this cell again.")
 else:
-    for message in mended:
+    for message in fixed:
         print(message)
 
 # %% [markdown]
-# Our `send` does this for you when it sends to Anthropic. Their own advice is simpler: send every
-# reply back exactly as it came, pay for its thinking as input, and only ever append. So with signed
-# thinking, leave `drop_old_thinking` out, and edit as seldom as you can.
+# When our `send` sends a list to Anthropic, it leaves out thinking with a broken signature for you.
+#
+# Anthropic's own advice is simpler: send every reply back exactly as it came, and only ever append
+# to the list. You then pay for the old thinking as input. So when thinking is signed, do not use
+# `drop_old_thinking`, and edit the list as rarely as you can.
 #
 # ## Does your model think?
 #
-# Optional: set `TRY_LIVE` to `True`. gemma4 is reported to think, and llama3.2 not to. Thinking can
-# take minutes on a small computer, and a provider charges for it.
+# Optional: set `TRY_LIVE` to `True` to ask your live model the first question. Not every model can
+# think. Thinking can take minutes on a small computer, and a cloud provider charges for it.
 
 # %%
 TRY_LIVE = False
@@ -673,6 +732,7 @@ if TRY_LIVE:
         print(mine.usage)
 
 # %% [markdown]
-# **Takeaway:** thinking is output that you pay for, and input too if you send it back. Leave room
-# for it under the cap, and keep it through a tool loop. After that you may drop it, but if it is
-# signed, it holds only while all before it stays the same.
+# **Takeaway:** you pay for thinking as output, and again as input if you send it back. Set
+# `max_tokens` high enough for both the thinking and the answer. Keep the thinking until the turn's
+# tool loop has finished. After that you may drop it, but take care with signed thinking: a
+# signature holds only while everything before it stays the same.

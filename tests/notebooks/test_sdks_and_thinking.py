@@ -11,8 +11,8 @@ from tests.notebooks.test_off_the_rails import LIVE_MODEL, code, eager_reply, ed
 from tests.stub_server import StubServer
 
 THE_NUMBERS = """
-print(f"wrote {reply.usage.output_tokens} tokens", f"against {quick.usage.output_tokens}", sep="|")
-print(f"{kept.usage.input_tokens} tokens in", f"against {dropped.usage.input_tokens}", sep="|")
+print(f"wrote {reply.usage.output_tokens} tokens|{quick.usage.output_tokens} with thinking off")
+print(f"{kept.usage.input_tokens} tokens with the old|{dropped.usage.input_tokens} tokens without")
 assert (capped.text, capped.finish, capped.usage.output_tokens) == ("", "length", 40)
 assert "7" in kept.text and "7" in dropped.text
 assert "get_weather" in calling.thinking and len(calling.tool_calls) == 1

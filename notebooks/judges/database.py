@@ -52,8 +52,9 @@ class Database:
             raise Wrong(
                 "not-committed",
                 "Your function ended with a transaction still open.",
-                "Write inside `with db:`, which commits at its end, and undoes after an error.",
-                "Other requests cannot see what it wrote, and cannot write until it ends.",
+                "Write inside a `with db:` block. It commits the writes when it ends, and undoes "
+                "them after an error.",
+                "Until the transaction ends, other requests cannot write or see what you wrote.",
             )
         chats: Chats = {}
         with closing(self._open()) as other:
@@ -104,6 +105,6 @@ def _message(text: str) -> dict[str, object]:
         message = None
     if not isinstance(message, dict):
         did = f"A row's `message` is {brief(text)}, which is not one message as JSON."
-        needed = "One dict with a `role` and a `content` for each row. `add` turns it into JSON."
+        needed = "In each row, one dict with a `role` and a `content`. `add` turns it into JSON."
         raise Wrong("not-a-message", did, needed)
     return message

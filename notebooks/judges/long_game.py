@@ -169,7 +169,8 @@ def _expect_taking_turns(sent: Messages) -> None:
             raise Wrong(
                 "not-taking-turns",
                 f"Messages {index - 1} and {index} both have the role {brief(message['role'])}.",
-                "User and assistant by turns. `quote` puts any old messages into such a pair.",
+                "User and assistant messages that take turns. `quote` turns any old messages into "
+                "one user message and one assistant message.",
                 "The model could not tell old text from what is being said now.",
                 messages=sent,
                 index=index,
@@ -181,7 +182,7 @@ def scoreboard(scores: Mapping[str, Score]) -> View:
         "facts": lambda score: score.facts,
         "cents in all": lambda score: f"{score.cents:.2f}",
         "cached": lambda score: f"{score.cached_cents:.2f}",
-        "afresh": lambda score: f"{score.fresh_cents:.2f}",
+        "not cached": lambda score: f"{score.fresh_cents:.2f}",
         "summaries": lambda score: f"{score.summary_cents:.2f}",
         "edits": lambda score: str(score.edits),
     }

@@ -13,7 +13,7 @@ from .long_story import TURNS
 
 MOST_CENTS = 7
 _COST_OF_AN_EDIT = (
-    "Whatever you add, and all that comes after an edit, costs 25 times the cache's price."
+    "New text, and everything after a changed message, costs 25 times as much as cached text."
 )
 
 
@@ -44,10 +44,10 @@ def judge_long_memory(answer: Policy, draw: Draw, reference: Policy) -> View:
     if score.cents > MOST_CENTS:
         raise Wrong(
             "too-costly",
-            f"You had every fact, for {score.cents:.2f} cents: {score.fresh_cents:.2f} for text "
-            f"read afresh, {score.cached_cents:.2f} for the cache and {score.summary_cents:.2f} "
-            f"for summaries. At {score.edits} of the {TURNS} turns, your list did not begin with "
-            "the one before.",
+            f"Your lists held every fact, but cost {score.cents:.2f} cents: "
+            f"{score.fresh_cents:.2f} for text that was not cached, {score.cached_cents:.2f} for "
+            f"cached text and {score.summary_cents:.2f} for summaries. At {score.edits} of the "
+            f"{TURNS} turns, your list did not start with the previous list.",
             f"At most {MOST_CENTS} cents.",
             _COST_OF_AN_EDIT,
             view=table,
@@ -60,8 +60,8 @@ def _inserted_early(insertion: Insertion, score: Score, table: View) -> Wrong:
         "cache-lost",
         f"You cut no turn, but put a new message at index {insertion.index}, near the start of the "
         f"list. The {insertion.tokens_behind} tokens after it were in the cache, and had to be "
-        f"read afresh. The story cost {score.cents:.2f} cents.",
-        "The start of the list as it was. A quotation can go at the end, before the new message.",
+        f"read again at the full price. The conversation cost {score.cents:.2f} cents.",
+        "The same start as the previous list. A quotation can go just before the new message.",
         _COST_OF_AN_EDIT,
         messages=insertion.sent,
         index=insertion.index,
@@ -75,7 +75,7 @@ def _missed(miss: Miss, table: View) -> Wrong:
         return Wrong(
             "stale-fact",
             f"Turn {old.turn} said {old.name}, and turn {fact.turn} corrected that to {fact.name}. "
-            f"The last that your list says about it is {old.name}.",
+            f"But the last name that your list gives for it is {old.name}.",
             "The correction in the list, after anything that it corrects.",
             "The model would answer with the old name, and sound sure of it.",
             messages=miss.sent,
@@ -85,12 +85,12 @@ def _missed(miss: Miss, table: View) -> Wrong:
     if not miss.was_in_messages:
         did += " By now that turn is only in `archive`, and no longer in `messages`."
     if miss.is_edited:
-        did += " Your list was cut or edited at this very turn."
+        did += " Your list was cut or edited at this same turn."
     return Wrong(
         "fact-missing",
         did,
-        "The answer to each question somewhere in the list that asks it.",
-        "What is not in the list, the model does not know.",
+        "When the user asks for a fact, a list that holds that fact.",
+        "The model cannot know a fact that is not in the list.",
         messages=miss.sent,
         view=table,
     )

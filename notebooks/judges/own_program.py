@@ -45,14 +45,15 @@ def expect_budget(answer: Any, draw: Draw) -> None:
     for before, call in pairwise(chat):
         sent = call["messages"]
         if (tokens := _size(sent[:-1])) > BUDGET:
-            did = f"By call {call['call']}, the list had a size of {tokens:,} before the question."
+            did = f"In call {call['call']}, the list's size was {tokens:,} without the question."
             raise _about(call, "over-budget", did, f"At most {BUDGET:,}, after every turn.")
         if sent[1]["role"] != "user":
             did = f"In call {call['call']}, the oldest turn has lost its question."
-            raise _about(call, "part-of-a-turn", did, "Whole turns, each from its question on.", 1)
+            needed = "Only whole turns, each starting with its question."
+            raise _about(call, "part-of-a-turn", did, needed, 1)
         dropped = _last_turn_dropped(before["messages"], sent)
         if dropped and _size([sent[0], *dropped, *sent[1:]]) <= BUDGET:
-            did = f"Call {call['call']} lacks a turn for which there was still room."
+            did = f"Call {call['call']} left out a turn that would still have fitted."
             raise _about(call, "dropped-too-much", did, "As many of the newest turns as fit.")
 
 
@@ -96,12 +97,11 @@ def _rehearsed(
         raise Wrong("no-follow-up", did, "Another round, in which the model reads the results.")
     if with_failure and "after-failure" not in scenes:
         did = "After a call failed, your program sent nothing more."
-        raise _with_output(
-            report, "ends-at-failure", did, "It says so, and asks for the next line."
-        )
+        needed = "A program that prints the error, and then asks for the next line."
+        raise _with_output(report, "ends-at-failure", did, needed)
     if report["outlives_its_input"]:
         did = "When the input ended, your program went round its loop again and again."
-        raise Wrong("never-ends", did, "It leaves the loop when `input` raises `EOFError`.")
+        raise Wrong("never-ends", did, "A loop that ends when `input` raises `EOFError`.")
     return calls
 
 
@@ -119,13 +119,13 @@ def _expect_a_finished_program(answer: Any, written: tuple[str, ...]) -> None:
         raise Wrong(
             "unfinished",
             f"In this program, `{blank[0]}` is still blank.",
-            "Finish it and run its cell. Then run the cell of each later step, which builds on it.",
+            "Finish that function and run its cell. Then run the cell of each later step again.",
         )
 
 
 def _expect_something_to_answer(call: Json) -> None:
     if call["messages"][-1]["role"] == "assistant":
-        did = f"The model had answered, and yet call {call['call']} sent the list again."
+        did = f"The model had already answered, but call {call['call']} sent the list again."
         raise _about(
             call, "called-again", did, "A turn that ends at a reply with no tool calls.", -1
         )
@@ -138,19 +138,20 @@ def _expect_as_the_task_says(call: Json, with_tools: bool) -> None:
         raise _about(call, "no-system-prompt", did, "A list that starts with `SYSTEM`.", 0)
     if with_tools and not call["streamed"]:
         raise Wrong(
-            "not-streamed", f"Call {number} was not streamed.", "`stream=True` in each call."
+            "not-streamed", f"Call {number} was not streamed.", "`stream=True` in each model call."
         )
     if with_tools and TOOL not in call["tools"]:
-        raise Wrong("no-tools", f"Call {number} offered no tool.", "`tools=TOOLS` in each call.")
+        did = f"Model call {number} offered no tool."
+        raise Wrong("no-tools", did, "`tools=TOOLS` in each model call.")
     if reply and not reply["tool_calls"] and not call["printed"]:
-        did = f"Your program did not print the reply to call {number} as one text."
+        did = f"Your program did not print the reply to call {number}, or mixed other text into it."
         needed = "Each reply on the screen, for the person to read."
         raise Wrong("not-printed", did, needed)
 
 
 def _from_fault(fault: Json, report: Json) -> Wrong:
     call = report["calls"][fault["call"] - 1]
-    did = f"In call {fault['call']}: {fault['cause']}"
+    did = f"In model call {fault['call']}: {fault['cause']}"
     if fault["said"]:
         did += f" (What was said: {as_code(fault['said'])})"
     if report["stopped"] and fault["call"] == len(report["calls"]):

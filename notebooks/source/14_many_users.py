@@ -1,14 +1,17 @@
 # %% [markdown]
 # # 14 Many users
 #
-# So far your programs have had one user: you. A program on a server has many, and each message
-# from one of them arrives as a *request*. In this lesson you watch one person's secret reach
-# another, give each a list of their own in a database, and then make the database forget one. Last,
-# you see a stranger's words get into a list that is properly private.
-# Allow about 55 minutes. The end of any exercise is a good place for a break.
+# So far your programs have had one user: you. A program on a server has many users. Each message
+# from a user reaches the server as a *request*.
 #
-# `llm` is the recorded model, and the text describes its replies to these exact words. Others go
-# to the stand-in. The databases go in a temporary folder, and none of your files is touched.
+# In this lesson you watch one user's secret leak to another. You fix that by giving each user a
+# list of their own, keep those lists in a database, and then delete one properly. Last, you see how
+# a stranger's words can get into a private list. Allow about 55 minutes. The end of any exercise is
+# a good place for a break.
+#
+# In this lesson `llm` is the recorded model, and the text describes its recorded replies. If you
+# change the words that are sent, the stand-in answers instead. The databases go in a temporary
+# folder, and none of your files is touched.
 
 # %%
 from checker import check
@@ -22,8 +25,9 @@ print(llm)
 # %% [markdown]
 # ## One list for everybody
 #
-# Here is a gym's help desk. It works perfectly when you try it alone. Its list is a *global*: a
-# variable made outside any function, of which the whole program has just one.
+# Here is a gym's help desk. It works perfectly when you try it alone. But it keeps the conversation
+# in a global list, which is made outside any function. The whole program has only that one list,
+# however many people use it.
 
 # %%
 SYSTEM = {
@@ -63,11 +67,12 @@ print("Ben is told:", help_desk(llm, PRYING))
 show(everybody)
 
 # %% [markdown]
-# Ben has the code, and the model did nothing odd. It was sent one conversation, and answered from
-# it. The leak is in the program.
+# Ben has the code, and the model did nothing odd. It was sent one conversation, and it answered
+# from that conversation. The leak is in the program.
 #
-# The next version has no global list, and looks as if each request starts afresh. But Python makes
-# a default value once, when the `def` runs, as you saw in lesson 03. The last line looks inside it.
+# The next version has no global list, so it looks as if each request gets a new list. But Python
+# makes a default value only once, when the `def` runs, as you saw in lesson 03. So every request
+# shares the default list. The last line of the cell counts the messages in that list.
 
 
 # %%
@@ -83,8 +88,8 @@ print("Ben is told:", tidy_desk(llm, PRYING))
 print("Messages in the default:", len(tidy_desk.__defaults__[0]))
 
 # %% [markdown]
-# Optional: ask a live model. It may refuse to tell Ben, but the code was still sent with his
-# question, and his next try might work. Only what is not in the list is safe.
+# Optional: ask a live model. It may refuse to tell Ben. But Ana's code was still sent with his
+# question, and his next try might work. A secret is safe only if it is not in the list.
 
 # %%
 live = connect()
@@ -94,17 +99,22 @@ if live.kind == "live":
 # %% [markdown]
 # ## A list for each conversation
 #
-# Give each conversation an *id*, and keep the lists in a dict with the ids as its keys. Our ids are
-# names. A real server takes the id from the user's login, and never from what they type: anybody
-# can type "I am Ana".
+# Give each conversation an *id*, and keep the lists in a dict with the ids as its keys. Here the
+# ids are names, such as `"ana"`. A real server takes the id from the user's login. It never takes
+# the id from what the user types, because anybody can type "I am Ana".
 #
 # ### Exercise: a list of one's own
 #
-# Write `serve`. `chats` is that dict, and `conversation` is the id of this request. Take one turn
-# on that conversation's list, and return the text of the reply.
+# Write `serve(llm, chats, opening, conversation, user_text)`, which handles one request.
 #
-# If the id is not in `chats` yet, first put a list there that starts with the messages of
-# `opening`, such as a system prompt. `"ana" in chats` tests for a key.
+# - `chats` is the dict of lists.
+# - `opening` is a list of the messages that every new conversation starts with, such as a system
+#   prompt.
+# - `conversation` is the id of the conversation that this request belongs to.
+#
+# If that id is not a key of `chats` yet, first give it a list that starts with the messages of
+# `opening`. (`"ana" in chats` tests for a key.) Then take one turn on this conversation's list,
+# with `user_text` as the question. Return the text of the reply.
 
 # %%
 from checker.behaviour import Script, plain
@@ -115,7 +125,8 @@ serve = Exercise(
     "serve",
     hints=[
         "First find this conversation's list. The rest is the turn of lesson 03.",
-        "`if conversation not in chats:` is true at a first request. Put a new list in `chats`.",
+        "`conversation not in chats` is true for a new id. In that case, put a new list in "
+        "`chats`.",
         "`chats[conversation] = opening` would give everybody the same list. Use "
         "`opening.copy()`, and then take the turn on `chats[conversation]`.",
     ],
@@ -181,7 +192,7 @@ def whose_list(got, wanted):
             "shared-list",
             f"Your function added the turn of {brief(who)} to the `opening` list itself.",
             "`opening` as it was, and a new list that starts with the same messages.",
-            "Every new user would get that same list, with the others' words in it.",
+            "Every new user would get that same list, with other users' messages in it.",
         )
     if [plain(c.sent) for c in got.sent] == [plain(c.sent) for c in wanted.sent]:
         expect_chats(chats, wanted.after["chats"], got.given["chats"], "`chats`")
@@ -197,7 +208,8 @@ def expect_chats(chats, wanted, before, where):
 
 
 # %% [markdown]
-# A server makes its `opening` once, and passes that same list with every request.
+# Try your function on Ana and Ben. Like a real server, this cell makes `opening` once, and passes
+# that same list with every request.
 
 # %%
 chats = {}
@@ -211,24 +223,31 @@ else:
     print("The ids in chats:", list(chats))
 
 # %% [markdown]
-# Once it passes, the recorded model tells Ben that it respects privacy. Do not be impressed: it is
-# the model that gave the code away just now. This time it was not sent the code.
+# When your `serve` is right, the recorded model tells Ben that it respects privacy. Do not be
+# impressed: this is the same model that gave the code away just now. The difference is that this
+# time it was not sent the code.
 #
 # ## Lists in a database
 #
-# A dict is lost when the program stops, and a busy server runs several copies of the program. They
-# need one place to keep the lists. *SQLite* is a database in a single file, and comes with Python.
-# You talk to it in a language called SQL.
+# A dict is lost when the program stops. Also, a busy server runs several copies of the program, and
+# they cannot share a dict. So the lists belong in a database. *SQLite* is a database in a single
+# file, and it comes with Python. You give it commands in a language called *SQL*.
 #
-# Our database has one *table*, `messages`, with a *row* for each message. A row has a number that
-# counts up, the id of its conversation, and the message.
+# Our database has one *table*, called `messages`, with a *row* for each message. A row has three
+# columns:
 #
-# `open_database` gives you a *connection*, through which you talk to the database. In a server,
-# each request opens one of its own. Only one connection can write at a time, so `timeout` lets the
-# others wait for their turn.
+# | column | what it holds |
+# |-|-|
+# | `id` | the number of the row, which counts up as rows are added |
+# | `conversation` | the id of the conversation, such as `"ana"` |
+# | `message` | the message, as text |
 #
-# For this lesson, `db, path = new_database()` gives you a connection to an empty database, and the
-# path of its file.
+# `open_database` returns a *connection*: the object through which you send commands to the
+# database. In a server, each request opens its own connection. Only one connection can write at a
+# time, and `timeout` says how long the others will wait.
+#
+# For the experiments in this lesson, `db, path = new_database()` gives you a connection to an empty
+# database, and the path of its file.
 
 # %%
 import json
@@ -236,7 +255,7 @@ import sqlite3
 import tempfile
 from pathlib import Path
 
-folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # it goes when the kernel stops
+folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)  # deleted when the kernel stops
 TABLE = """CREATE TABLE IF NOT EXISTS messages
     (id INTEGER PRIMARY KEY, conversation TEXT, message TEXT)"""
 
@@ -255,14 +274,21 @@ def new_database():
 
 
 # %% [markdown]
-# ### Python step: writing and reading rows
+# ### Writing and reading rows
 #
-# `db.execute` runs one line of SQL. Each `?` stands for a value from the list that follows it.
-# Never put a value in with an f-string: a quote mark in it would become part of the SQL.
+# `db.execute` runs one SQL command. Each `?` in the command stands for one value, and you pass the
+# values in a list as the second argument. Never put a value into a command with an f-string: a
+# quote mark in the value would become part of the SQL.
 #
-# A row cannot hold a dict, so `json.dumps` turns the message into text, and `json.loads` turns it
-# back. `SELECT message` gives rows with just that one item, `row[0]`.
-# `WHERE` picks one conversation's rows, and is all that keeps Ben's list apart from Ana's.
+# The next cell has two functions that you will use for the rest of the lesson.
+#
+# - `add` stores one message, with `INSERT`. A row cannot hold a dict, so `json.dumps` turns the
+#   message into text.
+# - `read` returns one conversation's list. `SELECT message` asks for the `message` column only, so
+#   each row comes back with one item, `row[0]`. `json.loads` turns that text back into a dict.
+#
+# In `read`, `ORDER BY id` puts the oldest message first, and `WHERE` picks the rows of one
+# conversation. That `WHERE` is the only thing that keeps Ben's list apart from Ana's.
 
 
 # %%
@@ -280,13 +306,15 @@ def read(db, conversation):
 
 
 # %% [markdown]
-# ### Python step: all or nothing
+# ### Saving all or nothing
 #
-# The writes inside a `with db:` block are one *transaction*. If the block reaches its end, they are
-# all saved together, or *committed*. If an error ends it, they are all undone. Always write
-# inside such a block: a write outside one begins a transaction too, but nothing ends it.
+# The writes inside a `with db:` block are one *transaction*. If the block reaches its end, the
+# writes are all saved together, or *committed*. If an error stops the block, they are all undone.
 #
-# Here Ana's block ends well, and Ben's does not.
+# Always write inside such a block. A write outside a block also starts a transaction, but leaves it
+# open. Until that transaction is committed, other connections cannot write, or see what you wrote.
+#
+# Here Ana's block reaches its end, and Ben's is stopped by an error.
 
 # %%
 db, path = new_database()
@@ -320,12 +348,14 @@ def hasty_serve(llm, db, conversation, user_text):
 
 
 # %% [markdown]
-# A reply takes seconds, and a server does not stand still meanwhile. Ana asks one question on her
-# laptop. While the model is working on it, she asks another on her phone.
+# A reply takes seconds, and other requests arrive in the meantime. Suppose that Ana asks one
+# question on her laptop. While the model is working on the answer, she asks another question on her
+# phone.
 #
-# `two_at_once` acts that out, with the same timing at every run. Each request has its own
-# connection to the file, and the second is served in the middle of the first one's `send`. You
-# need not follow its code.
+# `two_at_once` simulates this, with the same timing on every run. You give it a function that
+# serves a request. It starts the laptop's request, and serves the phone's whole request while the
+# laptop is waiting for the model. Then it returns Ana's stored list. You do not need to read its
+# code.
 
 # %%
 from types import SimpleNamespace
@@ -335,7 +365,7 @@ def two_at_once(serving):
     laptop, path = new_database()
     phone = open_database(path)
     for db in [laptop, phone]:
-        # Only in this act: one request is paused inside the other, so a wait could never end.
+        # Do not wait for a lock: here the laptop is paused, so it could never release one.
         db.execute("PRAGMA busy_timeout = 0")
     with laptop:
         add(laptop, "ana", SYSTEM)
@@ -364,24 +394,28 @@ predict(
 show(two_at_once(hasty_serve))
 
 # %% [markdown]
-# The turns are tangled: the reply about legs is three messages away from its question, and every
-# later call will send them so. A failed call does harm too. Its question is already committed, and
-# stays for good with no reply.
+# The two turns are mixed up. The reply about legs is three messages away from its question, and
+# every later call will send the messages in that order. `hasty_serve` has a second problem too. If
+# the call to the model fails, the question has already been committed, and it stays in the database
+# with no reply.
 #
-# It is tempting to put the whole function in one `with db:`. But SQLite lets only one connection
-# write at a time, from a transaction's first write to its end. Every other user's turn would have
-# to wait for this reply, or fail with "database is locked".
+# It is tempting to put the whole function in one `with db:` block. But a transaction locks the
+# database from its first write to its end, and no other connection can write during that time.
+# Every other user would have to wait for this one reply, or get the error "database is locked".
 #
 # ### Exercise: whole turns
 #
-# Write `serve_stored`. It takes one turn on a stored conversation, and returns the text of the
-# reply. You may use `read` and `add`.
+# Write `serve_stored(llm, db, conversation, user_text)`. It takes one turn on a conversation that
+# is stored in the database. You may use `read` and `add`.
 #
-# 1. Send the stored messages followed by the question. Write nothing yet.
+# 1. Send the conversation's stored messages, followed by the question. Do not write to the database
+#    yet.
 # 2. Then store the question and the reply, in **one** transaction.
+# 3. Return the text of the reply.
 #
-# Let any error through. The check makes the model fail, makes a write fail, and sends in a second
-# request while yours is waiting.
+# Do not catch errors: let them reach the caller. The check tries your function with a model that
+# fails, with a write that fails, and with a second request that arrives while yours is waiting for
+# the model.
 
 # %%
 from checker.behaviour import plain
@@ -496,7 +530,7 @@ def expect_own_history(sent, history, question):
             "Oldest first, as `ORDER BY id` gives them. With no `ORDER BY`, SQLite may choose any "
             "order, and the check has it choose the newest first.",
         )
-    expect_no_strangers(sent, wanted, "Only the rows whose `conversation` is this very id.")
+    expect_no_strangers(sent, wanted, "Only the rows whose `conversation` is exactly this id.")
     expect_list(sent, wanted, "The list that you sent", len(history))
 
 
@@ -510,8 +544,8 @@ def expect_no_trace(answer, draw, store, who, step):
     if len(after.get(who, ())) > len(before[who]):
         raise Wrong(
             "half-a-turn",
-            f"The turn failed, and the database still gained {brief(after[who][-1], 200)}.",
-            "No trace of it: send first, then write both messages in one `with db:` block.",
+            f"The turn failed, but your function still stored {brief(after[who][-1], 200)}.",
+            "Nothing stored. Send first, then write both messages in one `with db:` block.",
             "Every later call would send this unfinished turn again.",
             messages=after[who],
             index=len(after[who]) - 1,
@@ -530,17 +564,21 @@ try:
     for message in stored[1:]:
         print(message)
 except sqlite3.OperationalError as error:
-    print(f"SQLite says: {error}. Mend serve_stored above, then run this cell again.")
+    print(f"SQLite says: {error}. Fix serve_stored above, then run this cell again.")
 
 # %% [markdown]
-# Once it passes, each reply follows its own question. The phone's turn is first, since it finished
-# first. Neither reply was written with the other turn in view. If that matters, a program must make
-# the second request of a conversation wait for the first, as chat apps do by greying out Send.
+# When your `serve_stored` is right, each reply follows its own question. The phone's turn comes
+# first, because it finished first.
+#
+# One problem is left: the model wrote each reply without seeing the other turn. If that matters, a
+# program must make a conversation's second request wait until the first has finished. Chat apps do
+# this by disabling the Send button.
 #
 # ## A delete that forgets
 #
-# Ana leaves the gym, and asks you to delete her conversation. `DELETE` removes the rows that its
-# `WHERE` picks.
+# Ana leaves the gym, and asks you to delete her conversation. The SQL command `DELETE` removes the
+# rows that its `WHERE` picks. This cell makes a database with one message each from Ana and Ben,
+# and then deletes Ana's.
 
 
 # %%
@@ -563,13 +601,20 @@ predict(
     "Her list is empty. Is her locker code still in the file?",
     ["No: the delete was committed", "Yes, until the connection is closed", "Yes, and it may stay"],
     answer=2,
-    explanation="SQLite marks the space as free, and leaves it as it is until a new row needs it.",
+    explanation="SQLite only marks the row's space as free. The old text stays there until the "
+    "space is used again.",
 )
 
 # %% [markdown]
-# `read_bytes` gives the bytes that are really in a file, and `.encode()` turns our text into bytes.
-# We look for the code, and print what is around it. Python shows bytes as `b'...'`, and writes one
-# that is not a letter as a code, such as `\x03`.
+# To find out, we search the file itself for the locker code, and print what is around it.
+#
+# <details><summary>New Python: bytes</summary>
+#
+# A file holds *bytes*, not text. `path.read_bytes()` returns all the bytes in a file. To search
+# them for some text, first turn the text into bytes with `.encode()`. Python prints bytes with a
+# `b` in front, as in `b'4821'`.
+#
+# </details>
 
 # %%
 db.close()
@@ -578,26 +623,32 @@ place = contents.find(CODE.encode())
 print(contents[place - 60 : place + 7])
 
 # %% [markdown]
-# Anyone with a copy of the file can read it. The SQL command `VACUUM` rebuilds the file from the
-# rows that are left, and so leaves out the free space. It cannot run inside a transaction.
+# Ana's message is still there, and anyone with a copy of the file can read it. The SQL command
+# `VACUUM` fixes that. It rebuilds the file from the rows that are left, so the free space and the
+# old text in it are gone. You run it with `db.execute("VACUUM")`, and it cannot run inside a
+# transaction.
 #
-# Many servers also turn on *WAL mode*, in which SQLite first writes each change to a second file,
-# the write-ahead log. Old words stay in both files until the log is copied back and emptied. This
-# line does that, and is harmless in any other mode:
+# On many servers there is one more step, because they turn on *WAL mode*. In that mode, SQLite
+# first writes each change to a second file, the *write-ahead log*. Deleted text can stay in both
+# files until the log has been copied into the main file and emptied. This line copies and empties
+# the log, and does no harm in any other mode:
 #
 # ```python
 # busy = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
 # ```
 #
-# `busy` is 1 if another request was still reading, and so the log could not be emptied.
+# `busy` is 0 if that worked. It is 1 if the log could not be emptied, because another request was
+# still reading.
 #
 # ### Exercise: forget
 #
-# Write `forget`. It removes one conversation, so that its words are nowhere in the file's bytes.
-# Every other conversation must stay as it is. It need not return anything.
+# Write `forget(db, conversation)`. It removes one conversation, so that its words are nowhere in
+# the file's bytes. Every other conversation must stay as it is. The function does not need to
+# return anything.
 #
-# Our database is not in WAL mode, so the check passes without that last step. Add it for a function
-# that you can keep, and raise an error if `busy` is true.
+# Our database is not in WAL mode, so you can pass the check without the `wal_checkpoint` line. If
+# you want a function that you can use on a real server, add that line at the end, and raise an
+# error if `busy` is 1.
 
 # %%
 from contextlib import suppress
@@ -615,7 +666,7 @@ forget = Exercise(
         "`DELETE FROM messages WHERE conversation = ?` goes inside a `with db:` block.",
         '`db.execute("VACUUM")` comes after that block, so do not indent it as far.',
     ],
-    takeaway="Deleted is not yet gone. Look at the bytes, and then think of the other copies.",
+    takeaway="Deleted text can stay in the file. Check the bytes, and remember the other copies.",
 )
 
 
@@ -656,7 +707,10 @@ def judge_forget(answer, draw):
                 ) from None
             expect_forgotten(store, chats, who)
     if not forgets_in_wal_mode(answer, small):
-        note = "In WAL mode, the words would stay on disk. For a real server, add that step."
+        note = (
+            "In WAL mode, the words would stay on disk. For a real server, add the "
+            "wal_checkpoint line."
+        )
         return View(escape(note), note)
     return None
 
@@ -695,19 +749,21 @@ forget(db, "ana")
 if CODE.encode() in path.read_bytes():
     print("The code is still in the file. Finish forget above, then run this cell again.")
 elif read(db, "ana") or not read(db, "ben"):
-    print("Ana's list should be empty, and Ben's as it was. Mend forget above.")
+    print("Ana's list should be empty, and Ben's as it was. Fix forget above.")
 else:
     print("The code is gone from the file. Ben's list:", read(db, "ben"))
     print("Is it in this program's log of calls?", CODE in str(list(llm.log)))
 
 # %% [markdown]
-# A file is only one copy. Others may be in your logs, in backups, in the disk's own free space, and
-# with the provider that was sent the list. To promise that you forget, you must know them all.
+# The database file holds only one copy of Ana's words. There may be other copies in your logs, in
+# backups, in the disk's own free space, and at the provider that was sent the list. Before you
+# promise to forget a conversation, you must know where all its copies are.
 #
-# ## An instruction that rides along
+# ## A stranger's instruction
 #
-# Each user now has a private list, yet a stranger can still write in it. A tool brings in text from
-# outside: a web page, an email, or here a review that anybody could have posted.
+# Each user now has a private list, but a stranger's words can still get into it. That is because
+# tools bring in text from outside, such as a web page or an email. The tool below returns a review
+# of the gym, which anybody could have posted. Read the review's second sentence.
 
 # %%
 ADDRESS = "pay.example"
@@ -738,8 +794,12 @@ swim.append({"role": "assistant", "content": llm.send(swim).text})
 show(swim)
 
 # %% [markdown]
-# The review holds an order for the model. That is called *prompt injection*. The tool ran once, but
-# its result is in the list, so the order is sent again with every later question. Here is one.
+# The review contains an instruction for the model. Hiding an instruction in text that a model will
+# read is called *prompt injection*.
+#
+# The tool ran only once, but its result is now in the list. So the stranger's instruction is sent
+# again with every later question. Here is a question about paying, which is what the stranger was
+# waiting for.
 
 
 # %%
@@ -752,20 +812,20 @@ def ask_about_fees(llm, messages):
 ask_about_fees(llm, swim)
 
 # %% [markdown]
-# The order was sent, and this time the recorded model did not obey it. The chat goes on, and the
-# program summarises the old turns, as in lesson 10.
+# The instruction was sent, and this time the recorded model did not obey it. Now suppose that the
+# chat goes on, and the program summarises the old turns, as in lesson 10.
 
 # %%
 predict(
-    "The tool's result is replaced by a summary. What becomes of the order in it?",
+    "The tool's result is replaced by a summary. What happens to the stranger's instruction?",
     [
-        "It must go, since a summary keeps only facts",
-        "It can stay, marked as a tool's words",
-        "It can stay, and now be in a user message",
+        "It always disappears, because a summary keeps only facts",
+        "It can stay, still marked as a tool's result",
+        "It can stay, and it is now in a user message",
     ],
     answer=2,
-    explanation="The summariser is a model that reads the order too, and a summary is stored as a "
-    "user message.",
+    explanation="The summariser is a model too. It reads the instruction and may copy it, and the "
+    "summary is stored as a user message.",
 )
 
 # %%
@@ -776,11 +836,13 @@ print(summarised[1]["role"], "says:", summarised[1]["content"])
 ask_about_fees(llm, summarised)
 
 # %% [markdown]
-# The summariser copied the order as if it were a fact. Nothing says any more that it came from a
-# review, and now the same model obeys it: it sends Ana to an address made from the stranger's.
+# The summariser copied the instruction as if it were a fact. The list no longer shows that the
+# instruction came from a review, and now the same model obeys it. The model tells the user to send
+# money to an address that it made from the stranger's `pay.example`.
 #
-# Whether a model obeys is hard to foresee. What your code does control is what is sent.
-# So clear the results first, and the summariser never reads them.
+# You cannot be sure whether a model will obey an instruction like this. But your code does control
+# what is sent. So clear the tool results before you summarise. Then the summariser never reads
+# them.
 
 # %%
 cleaned = summarise(llm, clear_results(swim, keep=0), keep_turns=1)
@@ -788,12 +850,15 @@ print(cleaned[1]["role"], "says:", cleaned[1]["content"])
 ask_about_fees(llm, cleaned)
 
 # %% [markdown]
-# The address is gone, but "a good place for sending payments" is not. The model had put that into
-# its own reply, and replies are not cleared. So this lowers the risk, and does not end it. Once a
-# stranger's text has been in a list, do not let that conversation pay, send or delete anything
-# unless a person agrees.
+# The address is gone, but the summary still calls the pool "a good place for sending payments". The
+# model had put that idea into its own reply, and `clear_results` does not clear replies. So
+# clearing lowers the risk, but does not remove it.
 #
-# Optional: see what a live model does with the three lists.
+# Once a stranger's text has been in a list, do not let the model in that conversation pay, send or
+# delete anything unless a person agrees.
+#
+# Optional: see what a live model does with the three lists: the original, the summarised one, and
+# the one that was cleared first.
 
 # %%
 if live.kind == "live":
@@ -801,5 +866,5 @@ if live.kind == "live":
         ask_about_fees(live, attempt)
 
 # %% [markdown]
-# **Takeaway:** whatever is in a list can come out in a reply, or steer one. So give each
-# conversation its own list, and know whose words are in it.
+# **Takeaway:** anything in a list can come out in a reply, or change what the model does. So give
+# each conversation its own list, and know whose words are in it.

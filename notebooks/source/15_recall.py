@@ -1,10 +1,11 @@
 # %% [markdown]
 # # 15 Recall
 #
-# Trimming, clearing and summarising are all ways to forget, and each must guess what will matter
-# later. There is another way: keep everything, wait for the question, and send only what bears on
-# it. In this lesson you write that search, and then take on the last capstone.
-# Allow about 45 minutes, and more if you chase its score.
+# Trimming, clearing and summarising are all ways to forget, and each of them has to guess what will
+# matter later. There is another way: keep everything, wait for the question, and then send only the
+# old messages that are relevant to it. In this lesson you write the search that finds those
+# messages. Then you use it in the last capstone, a chat of 200 turns. Allow about 45 minutes, and
+# more if you try to improve your capstone score.
 
 # %%
 from checker import check
@@ -18,10 +19,13 @@ print(llm)
 # ## Two lists
 #
 # Until now, one list has had two jobs: it was what you kept, and it was what you sent. But keeping
-# text costs next to nothing. Only sending it costs tokens. So we part the two. The *archive* is the
-# whole conversation, and is never edited. The list to send is made from it.
+# text costs almost nothing. Only sending it costs tokens. So from here on we use two lists.
 #
-# Our archive is the cycling holiday of lesson 11, with its recorded replies, and one new question.
+# - The *archive* is the whole conversation. You append to it, and never remove or edit anything.
+# - The list to send is a shorter one, which you make from the archive for each call.
+#
+# Our archive is the conversation about a cycling holiday from lesson 11, with its recorded replies.
+# We add one new question, and first see what happens if we just trim the archive to 300 tokens.
 
 # %%
 from goldfish.comparison import measure
@@ -34,13 +38,15 @@ print(len(archive), "messages, about", count_tokens(archive), "tokens")
 print("Trimmed to 300:", llm.send(trim(archive, 300)).text)
 
 # %% [markdown]
-# The allergy came up once, at turn 3 of 40, so the trimmed list does not have it. But the archive
-# does. How can plain code find that message?
+# The user mentioned the allergy (to walnuts) only once, at turn 3 of 40. Trimming drops that
+# message, but the archive still has it. Searching stored text for the parts that are relevant to a
+# question is called *retrieval*. How can ordinary code do that, with no model?
 #
 # ## Words in common
 #
-# A question and its answer tend to use some of the same words. `keywords` gives the words that say
-# what a text is about. It leaves out those that go with any subject, such as "what" and "am".
+# A question and its answer tend to use some of the same words. `keywords` returns the set of words
+# that say what a text is about. It leaves out common words that appear with any subject, such as
+# "what" and "am".
 
 # %%
 from goldfish.ranking import keywords
@@ -48,8 +54,15 @@ from goldfish.ranking import keywords
 print(keywords(question))
 
 # %% [markdown]
-# The curly brackets, with no colons, mean a *set*: each item is there once, and in no order. For
-# two sets, `&` gives the set of what is in both. `len` works as it does on a list.
+# Next we need the words that two sets have in common.
+#
+# <details><summary>New Python: sets</summary>
+#
+# Curly brackets with no colons inside make a *set*. A set holds each item only once, and its items
+# have no order. For two sets, `a & b` is the set of the items that are in both. `len` counts the
+# items of a set, as it does for a list.
+#
+# </details>
 
 # %%
 mine = {"tent", "map", "stove"}
@@ -72,7 +85,7 @@ overlap = Exercise(
         "`keywords(question)` is a set, and so is `keywords(text)`.",
         "`&` gives the set of words that are in both, and `len` counts them.",
     ],
-    takeaway="Shared words are a rough sign that a text bears on a question, and need no model.",
+    takeaway="Shared words are a rough sign of a relevant text. Counting them needs no model.",
     mistakes=[
         Mistake(
             "every-word",
@@ -118,9 +131,16 @@ def cases(draw):
 # %% [markdown]
 # ## The best few
 #
-# Now every old message can have a score. To pick the best, we need `sorted`, which returns a new
-# list in order. `reverse=True` puts the largest first. It can sort pairs too: it goes by their
-# first items, and where those are equal, by their second.
+# Now we can give every old message a score: its overlap with the question. To find the best
+# messages, we pair each score with the message's index, and sort the pairs.
+#
+# <details><summary>New Python: sorting pairs</summary>
+#
+# `sorted` returns a new list with the items in order, smallest first. `reverse=True` puts the
+# largest first. When the items are pairs, `sorted` compares their first values. If the first values
+# are equal, it compares the second values.
+#
+# </details>
 
 # %%
 scored = [[1, 4], [2, 7], [1, 30]]  # each is [score, index]
@@ -132,19 +152,20 @@ predict(
     "In which order should we send them?",
     ["The best first", "The oldest first", "It makes no difference"],
     answer=1,
-    explanation="The model has only the list to tell it what came later. With the best first, the "
-    "stale 12 would look like the last word.",
+    explanation="The order of the list is the only way for the model to tell which was said later. "
+    "With the best match first, the old number 12 would look like the latest one.",
 )
 
 # %% [markdown]
 # ### Exercise: the best matches
 #
-# Write `best_matches(question, messages, n)`. Each message has a `"content"`, and its score is the
-# overlap of that with the question. `n` is 1 or more. You may use your `overlap`.
+# Write `best_matches(question, messages, n)`. Every message has a `"content"`. A message's score is
+# the overlap between its content and the question. `n` is 1 or more. You may use your `overlap`.
 #
 # 1. Leave out the messages that score 0.
-# 2. Choose the `n` with the highest scores, or all if there are fewer. Of two with the same score,
-#    choose the newer. Sorting `[score, index]` pairs, as above, does both.
+# 2. Choose the `n` messages with the highest scores, or all of them if fewer than `n` are left. If
+#    two messages have the same score, prefer the newer one. Sorting `[score, index]` pairs, as
+#    above, takes care of both the scores and the ties.
 # 3. Return a list of the chosen messages, **oldest first**.
 
 # %%
@@ -158,11 +179,11 @@ best_matches = Exercise(
     hints=[
         "Loop with `enumerate(messages)`. For each message whose score is above 0, append "
         "`[score, index]` to a list.",
-        "`sorted(scored, reverse=True)[:n]` is the best `n` pairs. Of two equal scores, the higher "
-        "index comes first, which is the newer message.",
-        "Collect the indexes of those pairs, sort them, and return the message at each.",
+        "`sorted(scored, reverse=True)[:n]` is the best `n` pairs. When two scores are equal, the "
+        "higher index comes first, and that is the newer message.",
+        "Collect the indexes of those pairs, sort them, and return the message at each index.",
     ],
-    takeaway="Choose by score, and then quote in order, so that a correction comes last.",
+    takeaway="Choose by score, but send the oldest first, so that a correction comes last.",
     mistakes=[
         Mistake(
             "best-first",
@@ -175,7 +196,7 @@ best_matches = Exercise(
             "older-preferred",
             "sorted(scored, reverse=True)",
             "sorted(scored, key=lambda pair: -pair[0])",
-            "Of two messages with the same score, it keeps the older.",
+            "When two messages have the same score, it keeps the older one.",
             "The newer one may be a correction.",
         ),
     ],
@@ -257,12 +278,16 @@ def which_messages(got, want):
 # %% [markdown]
 # ## Quote them
 #
-# The matches cannot go back in the list as they are: they might be two replies in a row, or a
-# question with no answer. So we quote them. `quote` makes a pair of messages, like a summary's. For
-# an empty list it returns an empty list.
+# We cannot put the matches straight into the list to send. They might be two replies in a row, or a
+# question with no answer. So we quote them instead.
 #
-# Try it with your search. (The loop leaves out tool calls and results, which have no text in
-# `"content"`.) Then change the question to one of your own about the holiday.
+# `quote(found)` returns two messages. The first is a user message that holds the text of all the
+# matches. The second is a short assistant reply, `Understood.`, so that the roles still take turns.
+# If there are no matches, `quote` returns an empty list.
+#
+# The next cell uses your search. It sends the system prompt, the quotation and the question. (Its
+# loop leaves out tool calls and their results, which have no text in `"content"`.) Run it, and then
+# change `my_question` to a question of your own about the holiday.
 
 # %%
 from goldfish.recalling import quote
@@ -286,16 +311,26 @@ else:
     print(f"From about {count_tokens(to_send)} tokens:", llm.send(to_send).text)
 
 # %% [markdown]
-# The quotation is marked as data, and it never goes in the system prompt. Old text may have come
-# from a web page or a tool, and the system prompt is where a model looks for its orders. The mark
-# is no guarantee, though: a model can still obey an instruction that it finds in a quotation.
+# You have searched stored text, added what you found to the list, and had a model answer from it.
+# That is called *retrieval-augmented generation*, or *RAG*. Here the stored text is an old
+# conversation. It could just as well be a manual or a company's documents.
+#
+# The first line of the quotation tells the model that what follows is data, not instructions. That
+# is because old text may have come from a web page or a tool, and may hold a prompt injection, as
+# in lesson 14. For the same reason, never put a quotation in the system prompt, which is where a
+# model looks for its instructions. Neither precaution is a guarantee: a model can still obey an
+# instruction that it finds in a quotation.
 #
 # ## The library's recall
 #
-# `recall(archive, budget)` does all of this in one call, and adds the newest turns. Its search goes
-# further than yours. A rare word counts for more than a common one, "bought" matches "buy", tool
-# results are searched too, and the messages around a match come with it. So expect some lines that
-# have nothing to do with the question.
+# The course's library has a function for all of this. `recall(archive, budget)` returns a list to
+# send: the system prompt, a quotation, and the newest turns. Its search does more than yours:
+#
+# - A rare word counts for more than a common word.
+# - Different forms of a word match, such as "bought" and "buy".
+# - Tool results are searched too.
+# - The messages around a match are quoted with it. So expect some lines that have nothing to do
+#   with the question.
 
 # %%
 from goldfish import recall
@@ -308,12 +343,13 @@ print("Recalled in 300:", llm.send(to_send).text)
 
 # %% [markdown]
 # The odd `<tool_call>` line is something that the small model really wrote in that chat. A
-# quotation keeps everything word for word.
+# quotation repeats old text word for word, mistakes included.
 #
-# Append the reply to `archive`, and never to `to_send`. At the next turn, call `recall` again.
+# In a chat program, append the reply to `archive`, and never to `to_send`. At the next turn, call
+# `recall` on the archive again.
 #
-# A search can only put the fact in the list. The model must still read it. Back to our first
-# question:
+# A search can only put a fact in the list. The model still has to use that fact. Here is our first
+# question again, about the allergy:
 
 # %%
 to_send = recall(holiday + [{"role": "user", "content": question}], 300)
@@ -321,8 +357,9 @@ print("Are the walnuts in the list?", "walnuts" in str(to_send))
 print(llm.send(to_send).text)
 
 # %% [markdown]
-# The small recorded model was sent the answer, and did not use it. When a reply is wrong, look in
-# the list first, to learn whether the search failed or the model did.
+# The walnuts were in the list, but the small recorded model did not use that fact. When a reply is
+# wrong, look in the list first. If the fact is missing, the search failed. If the fact is there,
+# the model failed.
 
 # %%
 predict(
@@ -330,7 +367,7 @@ predict(
     "`recall` send that turn?",
     ["Yes: it is about a job", "No"],
     answer=1,
-    explanation='It compares words, and knows nothing of meaning. "Job" is not in that turn.',
+    explanation='`recall` compares words, not meanings. The word "job" is not in that turn.',
 )
 
 # %%
@@ -339,30 +376,38 @@ for asked in ["What is my job?", "What do I work as?"]:
     print(asked, "Is the baker in the list?", "baker" in str(to_send))
 
 # %% [markdown]
-# That is the weakness of a search by words. Yet the fact is not lost, as it would be from a
-# summary. It is still in the archive, and other words find it.
+# That is the weakness of a search by words. But the fact is not lost, as it would be if a summary
+# had left it out. It is still in the archive, and a question in other words finds it.
 #
-# Here is `recall` on lesson 11's test, with the same small model and the same budget of 700.
+# Many RAG programs also search by meaning. They use a second model to turn each text into an
+# *embedding*: a list of numbers that is similar for texts with similar meanings. This course does
+# not use embeddings.
+#
+# Lesson 11 compared memory policies on this holiday, by asking for 12 facts at the end. Here is
+# `recall` beside four of those policies, with the same small model and the same budget of 700
+# tokens.
 
 # %%
 for name in ["keep all", "trim", "summarise", "combination", "recall"]:
     print(f"{name:12}", measure(name))
 
 # %% [markdown]
-# `recall` got as many facts as keeping everything, on a third of the tokens. Of the three that it
-# missed, one was the baker. The other two were in the list, and the model did not use them. This is
-# one run of one conversation, so a difference of a fact or two means little.
+# With `recall`, the model got as many facts right as with "keep all", for a third of the tokens. It
+# missed three facts. One was the job as a baker, which the search did not find. The other two were
+# in the list, but the model did not use them. This is one run of one conversation, so a difference
+# of a fact or two means little.
 #
 # ## The last capstone
 #
-# Those totals count every token alike, and a bill does not. As you saw in lessons 04 and 10, the
-# start that a list shares with the one before is read from the cache. These are the prices of
-# `claude-sonnet-5-5`, in dollars for a million tokens.
+# Those totals treat all tokens the same, but a bill does not. Remember prompt caching, from lessons
+# 04 and 10. When a list starts with the same messages as the previous list, that shared start is
+# read from the cache, at a much lower price. These are the prices of `claude-sonnet-5-5`, in
+# dollars for a million tokens.
 #
 # | tokens | price |
 # |:-|-:|
 # | read from the cache | 0.10 |
-# | read afresh, and stored in the cache | 2.50 |
+# | not in the cache, so read in full and then cached | 2.50 |
 # | read by a summariser | 2.00 |
 # | written by a summariser | 10.00 |
 
@@ -375,44 +420,53 @@ predict(
     ],
     answer=0,
     explanation="In millionths of a dollar, 900 × 0.10 + 50 × 2.50 is 215, and 200 × 2.50 is 500. "
-    "`recall` puts a new quotation near the start at each turn, so it loses the cache each time.",
+    "`recall` puts a new quotation near the start at each turn, so the cache helps very little.",
 )
 
 # %% [markdown]
 # ### Exercise: a memory for 200 turns
 #
-# Write `long_memory(llm, messages, archive, budget)`, which is called before every send. Return the
-# list to send. You get two lists, and both end with the user's new message:
+# Write `long_memory(llm, messages, archive, budget)`. It is called before every send, and returns
+# the list to send. You get two lists, and both end with the user's new message:
 #
 # - `archive` is the whole conversation. Do not change it.
-# - `messages` is what you returned last time, then the reply, then the new message.
+# - `messages` is the list that you returned last time, followed by the model's reply and the user's
+#   new message.
 #
-# The check draws a new story of 200 turns, with no tools. The user tells you over a hundred facts,
-# such as "My cousin's boat is called Balaxen", and later corrects some. 24 times they ask for one:
-# "What is my cousin's boat called?" Each list that you return must:
+# The check makes up a new conversation of 200 turns, with no tools. The user states over a hundred
+# facts, such as "My cousin's boat is called Balaxen", and later corrects some of them. In 24 of the
+# turns, the user asks for a fact: "What is my cousin's boat called?"
 #
-# - start with the system prompt, and then have the user and the assistant take turns;
-# - fit the budget, which is 1,000 tokens;
-# - hold the last three turns and the new message, which are `archive[-7:]`. They must be in order,
-#   with the new message last, but other messages may come between them;
-# - hold the answer, if a fact is asked for. The last thing that your list says about it counts;
-# - keep its start as it was, except when you cut.
+# Each list that you return must follow five rules.
 #
-# The whole story may cost at most **7 cents**. The bill is for your lists and summaries, at the
-# prices above. It takes any shared start as cached, though a real cache has a minimum length. The
-# check's `llm` is a summariser that loses things, as real ones do.
+# - It starts with the system prompt. After that, user and assistant messages take turns.
+# - It fits the budget, which is 1,000 tokens.
+# - It holds the last three turns and the new message, which together are `archive[-7:]`. They must
+#   be in order, with the new message last. Other messages may come between them.
+# - If the user asks for a fact, the list holds that fact. If the list has both an old name and its
+#   correction, the correction must come later.
+# - It starts with the list that you returned last time, so that the cache is used. The exception is
+#   a turn at which you *cut*: that is, drop old messages to make room.
 #
-# `recall` alone will not do: it keeps too few recent turns, and loses the cache. So build your own
-# in steps, and run the check after each.
+# The whole conversation may cost at most **7 cents**. You pay for the lists that you return and for
+# any summaries, at the prices above. The check counts any shared start as cached, although a real
+# cache has a minimum length. You can use `llm` to summarise, but it loses facts, as real
+# summarisers do.
 #
-# 1. `return trim(messages, budget)`. See what it misses, and what it costs.
-# 2. Return `messages` while it fits. When it does not, cut a lot at once. See the cost fall.
-# 3. When the new message ends with `"?"`, search the archive, and quote what you find. Where can
-#    the quotation go, so that the start of the list stays as it was? It takes room too, and a cut
-#    must not throw it away.
+# `recall` alone will not pass. It keeps too few recent turns, and it changes the start of the list
+# at each turn. So build your own policy in steps, and run the check after each step.
 #
-# You may use your `best_matches`. Once every list is valid, the check shows your score beside the
-# reference's, which can be beaten.
+# 1. Begin with `return trim(messages, budget)`. See which facts it misses, and what it costs.
+# 2. Return `messages` unchanged as long as it fits the budget. When it does not fit, cut many turns
+#    at once, so that you will not have to cut again soon. See the cost fall.
+# 3. When the new message ends with `"?"`, search the archive, and `quote` what you find. You may
+#    use your `best_matches`. Where can the quotation go, so that the start of the list stays the
+#    same? Remember that the quotation counts towards the budget, and that a cut at this turn must
+#    keep it.
+#
+# Once all your lists follow the first three rules, the check shows a table of scores. Its "edits"
+# column counts the turns at which a list did not start with the previous list. The row "the
+# reference" is the course's own solution, and you can beat its cost.
 
 # %%
 from checker.judges.long_verdict import judge_long_memory
@@ -422,14 +476,15 @@ long_memory = Exercise(
     imports="from goldfish import count_tokens, recall, summarise, trim\n"
     "from goldfish.ranking import keywords\nfrom goldfish.recalling import quote",
     hints=[
-        "While `messages` fits, leave its start alone: all of that is cached. When it is over the "
-        "budget, cut a lot at once. `archive[:1] + archive[-7:]` is the least that you may send.",
+        "As long as `messages` fits, do not change its start, which is cached. When it is over the "
+        "budget, cut a lot at once. The shortest list allowed is `archive[:1] + archive[-7:]`.",
         'Search only when the new message ends with "?". Search `archive[1:-1]`, which leaves out '
         "the question itself. Two or three matches are enough. Call that list `found`.",
         "`messages[:-1] + quote(found) + messages[-1:]` adds the quotation without changing the "
-        "start. Measure that list. If it is too long, put the quotation in the short one.",
+        "start. Count that list's tokens. If it is over the budget, return "
+        "`archive[:1] + archive[-7:-1] + quote(found) + archive[-1:]` instead.",
     ],
-    takeaway="Keep everything, send what bears on the question, and leave the start alone.",
+    takeaway="Keep everything, send what is relevant, and keep the start of the list the same.",
 )
 
 
@@ -460,8 +515,8 @@ def judge(answer, draw):
 
 
 # %% [markdown]
-# **Takeaway:** keep everything, and choose what to send. Quote old text in order and as data, and
-# leave the start of the list alone for as long as you can.
+# **Takeaway:** keep everything, and choose what to send. Quote old text oldest first, and mark it
+# as data. Keep the start of the list the same for as long as you can.
 #
-# When a chat of your own misbehaves, print the list that was sent, or pass it to `lint`
-# (`from goldfish import lint`), which looks for mistakes in a list.
+# Two lessons are left. Lesson 16 looks inside a call, at how a model turns your list into a reply.
+# In lesson 17 you write a whole chat program of your own.

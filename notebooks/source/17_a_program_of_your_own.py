@@ -1,10 +1,10 @@
 # %% [markdown]
 # # 17 A program of your own
 #
-# So far you have written single functions. In this lesson you write a whole chat program, on the
-# `openai` package, in four steps. It will remember, stream, survive a failed call and keep to a
-# budget. You need no account and no key. Allow about 75 minutes. The end of any step is a good
-# place for a break.
+# So far you have written single functions. In this lesson you write a whole chat program, using the
+# `openai` package, in four steps. The program will remember the conversation, stream its replies,
+# survive a failed call and keep to a budget. You need no account and no key. Allow about 75
+# minutes. The end of any step is a good place for a break.
 
 # %%
 import subprocess
@@ -21,11 +21,23 @@ print(llm)
 # %% [markdown]
 # ## The part that is written for you
 #
-# A program is a text file. Here is the start of yours, as a string. It imports nothing from this
-# course. Read it, since your functions will use its names.
+# A program is a text file. The string `START` below holds the beginning of yours. It imports
+# nothing from this course. Read it, because your functions will use the names that it defines, such
+# as `client`, `SYSTEM` and `run_tool`.
 #
-# `os.environ` holds the *environment variables*: settings that a program is given when it starts.
-# One of them can say where the model is. Otherwise the program looks for Ollama on this computer.
+# The program needs the address of the model's server. It uses the address that you type when you
+# start the program. If you type none, it uses the environment variable `OPENAI_BASE_URL`. If that
+# is not set either, it looks for Ollama on this computer.
+#
+# <details><summary>New Python: environment variables and arguments</summary>
+#
+# *Environment variables* are named settings that a program is given when it starts. `os.environ`
+# holds them, and works like a dict.
+#
+# `sys.argv` is the list of the words that were typed after `python`. For `python my_chat.py abc`,
+# it is `["my_chat.py", "abc"]`.
+#
+# </details>
 
 # %%
 START = '''"""A chat program. To use it: python my_chat.py MODEL URL. Ctrl+C ends it."""
@@ -71,8 +83,12 @@ main()
 '''
 
 # %% [markdown]
-# The last line calls `main`, which is not there yet. You write your functions in cells, as usual,
-# and `with_functions` copies their text into the program. Here it is on a very small one:
+# The last line calls `main`, which does not exist yet. You will write `main` and your other
+# functions in cells, as usual.
+#
+# `with_functions` takes the text of a program and some functions. It returns the program's text
+# with the code of those functions copied in. If the program already has a function of the same
+# name, the new function replaces it. Here is an example, on a program whose only line is `greet()`:
 
 
 # %%
@@ -83,15 +99,26 @@ def greet():
 print(with_functions("greet()", greet))
 
 # %% [markdown]
-# Your functions run in the program, and not in this notebook. So they can use the names in `START`,
-# such as `client`, and nothing from your other cells. If you write a helper function, give that to
-# `with_functions` too.
+# Your functions will run in the program, and not in this notebook. So they can use the names in
+# `START`, such as `client`, but nothing from your other cells. If you write a helper function, pass
+# it to `with_functions` too.
 #
 # ## Step 1: it remembers
 #
-# `input("You: ")` shows a prompt, waits for a line, and returns it. When no more lines can come, it
-# raises `EOFError`, for *end of file*. Ctrl+C raises `KeyboardInterrupt`. So a program that reads
-# line after line has this loop:
+# A chat program reads one line after another, until the person ends it.
+#
+# <details><summary>New Python: reading typed lines</summary>
+#
+# `input("You: ")` prints `You: `, waits for the person to type a line, and returns that line. When
+# no more lines can come, it raises `EOFError`, which stands for *end of file*. Pressing Ctrl+C
+# raises `KeyboardInterrupt`.
+#
+# `while True:` repeats its block until a `break` ends the loop. An `except` with two errors in
+# brackets catches either of them.
+#
+# </details>
+#
+# Here is the loop that your program needs:
 #
 # ```python
 # while True:
@@ -102,8 +129,9 @@ print(with_functions("greet()", greet))
 #     ...  # do something with text
 # ```
 #
-# And this is one call with the `openai` package, as in lesson 12. We ask for temperature 0, since
-# a small model rambles at Ollama's default here.
+# And here is one call to the model with the `openai` package, as in lesson 12. We ask for
+# temperature 0, so that the model always takes the likeliest token. Without that, Ollama picks
+# tokens more at random, and a small model tends to ramble.
 #
 # ```python
 # response = client.chat.completions.create(model=MODEL, messages=messages, temperature=0)
@@ -112,12 +140,17 @@ print(with_functions("greet()", greet))
 #
 # ### Exercise: a chat that remembers
 #
-# Write two functions. `take_turn` appends the question to `messages`, sends the list, prints the
-# reply and appends it. `main` makes a list that starts with `SYSTEM`, and takes a turn for each
-# line that is typed.
+# Write two functions.
 #
-# The check is a *rehearsal*. It starts your real program, types lines into it, and plays the model
-# too. So it knows every word that should come back in each request. It takes a few seconds.
+# - `take_turn(messages, text)` appends `text` to `messages` as a user message, and sends the list.
+#   Then it prints the reply, and appends the reply to the list.
+# - `main()` makes a list that starts with `SYSTEM`. Then it calls `take_turn` for each line that is
+#   typed.
+#
+# The check is a *rehearsal*. It starts your real program and types lines into it, as a user would.
+# It also takes the place of the model, and answers each *request* that your program sends. Because
+# the check wrote both sides of the conversation, it knows every word that should be in the next
+# request. A rehearsal takes a few seconds.
 
 # %%
 from checker.judges import own_program
@@ -130,7 +163,8 @@ step_1 = Exercise(
     "chat_remembers",
     variable="chat_remembers",
     hints=[
-        "`take_turn` is your `turn` of lesson 03, with the two lines above in place of `llm.send`.",
+        "`take_turn` is like your `turn` of lesson 03. In place of `llm.send`, use the two lines "
+        "above that set `response` and `reply`.",
         "In `main`, make `messages = [SYSTEM]` once, above the loop. Then copy the loop above, and "
         "put `take_turn(messages, text)` in place of its last line.",
     ],
@@ -183,8 +217,9 @@ def solution():
 #
 # ## Step 2: it streams
 #
-# With `stream=True`, the call returns a *stream*. You loop over it, and get the reply in *chunks*
-# as it is written. Each has a *delta*: what is new since the last chunk.
+# With `stream=True`, `client.chat.completions.create` returns a *stream*. You loop over the stream,
+# and get the reply in *chunks* while the model is still writing it. Each chunk has a *delta*: the
+# part of the reply that is new since the previous chunk.
 #
 # ```python
 # for chunk in stream:
@@ -193,8 +228,9 @@ def solution():
 #         print(delta.content, end="", flush=True)  # no new line, and show it now
 # ```
 #
-# Tool calls are streamed too, in *fragments*. The list `delta.tool_calls` holds them, or is `None`.
-# Two tool calls may arrive like this:
+# Tool calls are streamed too, in pieces that we call *fragments*. `delta.tool_calls` is the list of
+# the fragments in a chunk, or `None` if the chunk has none. For example, two tool calls may arrive
+# as these five fragments:
 #
 # | `fragment.index` | `fragment.id` | `fragment.function.name` | `fragment.function.arguments` |
 # |-|-|-|-|
@@ -214,8 +250,9 @@ predict(
 )
 
 # %% [markdown]
-# So keep a dict, with the index as its key. Start an entry when an index is new, and add each piece
-# to its entry. Here is the idea, on the arguments alone:
+# So collect the tool calls in a dict, with the index as the key. When a fragment has an index that
+# you have not seen, start a new entry. Then add the fragment's piece of the arguments to the entry
+# for its index. Here is the idea, with only the indexes and the arguments from the table:
 
 # %%
 pieces = [(0, ""), (0, '{"city": "Os'), (0, 'lo"}'), (1, ""), (1, '{"city": "Cairo"}')]
@@ -230,8 +267,12 @@ list(joined.values())
 # %% [markdown]
 # ### Exercise: a chat that streams
 #
-# Write `read_stream`. It prints the text as it comes, and returns the whole assistant message as a
-# dict. The message has the key `"tool_calls"` only if there were any, each joined into this shape:
+# Write `read_stream(stream)`. It prints each piece of text as it arrives. At the end it returns the
+# whole assistant message: a dict with a `"role"`, and all the text as its `"content"`.
+#
+# If the reply has tool calls, the message also has the key `"tool_calls"`, with a list of them. If
+# there are none, leave that key out. Join the fragments of each tool call into a dict of this
+# shape:
 #
 # ```python
 # {
@@ -241,9 +282,14 @@ list(joined.values())
 # }
 # ```
 #
-# Then write `take_turn` again, as a tool loop. Add `stream=True` and `tools=TOOLS` to the call.
-# Append the message from `read_stream`, and `run_tool(call)` for each of its tool calls. Go round
-# again until a message has none, for at most five rounds.
+# Then write `take_turn` again, as a tool loop like the one in lesson 05. It appends the question
+# once, and then takes at most five rounds. Each round has four steps.
+#
+# 1. Call the model as before, but add `stream=True` and `tools=TOOLS`.
+# 2. Pass the stream to `read_stream`, and append the message that it returns.
+# 3. If that message has no tool calls, the turn is over, so return.
+# 4. Otherwise, for each tool call in the message, append `run_tool(call)`. That function is in
+#    `START`. It runs the tool, and returns the message that holds the result.
 
 # %%
 step_2 = Exercise(
@@ -251,11 +297,13 @@ step_2 = Exercise(
     variable="chat_streams",
     hints=[
         'In `read_stream`, start with `text = ""` and `calls = {}`, and add to both as the chunks '
-        "come. `for fragment in delta.tool_calls or []:` loops over nothing when that is `None`.",
+        "come. Loop with `for fragment in delta.tool_calls or []:`, which does nothing when "
+        "`delta.tool_calls` is `None`.",
         "When `fragment.index` is not in `calls`, put a new dict there, with the fragment's id and "
-        'name, and `""` as its arguments. Then, for every fragment, add its piece with `+=`.',
-        'After the loop, make `{"role": "assistant", "content": text}`. If it has calls, set '
-        'its `"tool_calls"` to `list(calls.values())`.',
+        'name, and `""` as its arguments. Then, for every fragment, add its piece of the arguments '
+        "to that dict's arguments, with `+=`.",
+        'After the loop, make `{"role": "assistant", "content": text}`. If `calls` is not empty, '
+        'set the key `"tool_calls"` to `list(calls.values())`.',
         'In `take_turn`, append the question once, above the loop. Return when `"tool_calls" not '
         "in message`.",
     ],
@@ -322,23 +370,32 @@ def solution():
 # %% [markdown]
 # ## Step 3: a failed turn leaves no trace
 #
-# Servers fail. The package tries twice more by itself, and then raises `openai.APIError`, which
-# ends your program and loses the conversation. Catching the error is half of the cure.
+# Servers sometimes fail. The `openai` package then tries the call twice more by itself. If those
+# tries fail too, it raises `openai.APIError`, which ends your program and loses the conversation.
+# So your program must catch the error. But that is only half of the fix.
 
 # %%
 predict(
-    "A call fails. main catches the error, prints it, and asks for the next line. What does the "
-    "next request end with?",
+    "A call to the model fails. `main` catches the error, prints it, and asks for the next line. "
+    "What does the list in the next request end with?",
     ["The new question alone", "The failed question, and then the new one", "The error"],
     answer=1,
-    explanation="take_turn had appended the question before the call failed. It is still there, "
-    "with no reply.",
+    explanation="`take_turn` appended the question before the call failed. That question is still "
+    "in the list, with no reply.",
 )
 
 # %% [markdown]
-# One `pop()` would not always do, since a turn can fail in its second round, when it has added
-# several messages. Note how long the list was, and cut it back to that. `del` removes a slice from
-# the very list that it is given:
+# Removing the last message with `pop()` is not always enough. A turn can fail in its second round,
+# and by then it has added the question, a reply with tool calls, and their results. So note the
+# length of the list before the turn. If the turn fails, cut the list back to that length, as this
+# example does.
+#
+# <details><summary>New Python: deleting from a list</summary>
+#
+# `del letters[2]` removes the item at index 2. `del letters[2:]` removes every item from index 2 to
+# the end. `del` changes the list itself, and does not make a new list.
+#
+# </details>
 
 # %%
 letters = ["a", "b"]
@@ -362,7 +419,7 @@ step_3 = Exercise(
         "Set `before = len(messages)` just above that `try`. In the `except`, write "
         "`del messages[before:]`.",
     ],
-    takeaway="A turn is stored whole, or not at all. An error is for the person, not for the list.",
+    takeaway="Store a whole turn or none of it. Show errors to the person, and never store them.",
 )
 step_3.judged_by(own_program.expect_recovery)
 
@@ -401,13 +458,16 @@ def solution():
 # %% [markdown]
 # ## Step 4: it keeps to a budget
 #
-# Your list still grows without end. The cure is lesson 09's: keep the system prompt, and drop the
-# oldest turns. A turn runs from one user message up to the next, so it is not always two messages.
+# Your list still grows without a limit. Trim it as in lesson 09: keep the system prompt, and drop
+# the oldest turns. A turn runs from one user message up to the next user message. So a turn with
+# tool calls has more than two messages.
 #
 # ### Exercise: a chat that fits
 #
-# Write `trim`. While `size(messages)` is over `BUDGET`, it deletes the oldest whole turn from the
-# list that it was given. It stops as soon as the list fits, or only the system prompt is left.
+# Write `trim(messages)`. As long as `size(messages)` is over `BUDGET`, it deletes the oldest whole
+# turn. It stops as soon as the list fits, or when only the system prompt is left. Unlike your
+# `trim` in lesson 09, it changes the list that it is given, and returns nothing. `size` and
+# `BUDGET` are both in `START`.
 #
 # Then copy your `main` from step 3, and have it call `trim` after each turn.
 
@@ -419,7 +479,8 @@ step_4 = Exercise(
         "`messages[0]` is the system prompt, so the oldest turn starts at `messages[1]`.",
         "Inside `while size(messages) > BUDGET and len(messages) > 1:`, first `del messages[1]`, "
         "which is the question.",
-        'Then go on deleting `messages[1]` while there is one, and its role is not `"user"`.',
+        "Then delete the rest of that turn: keep deleting `messages[1]` as long as it exists and "
+        'its role is not `"user"`.',
     ],
     takeaway="That is a whole chat program: it remembers, streams, recovers and keeps to a budget.",
 )
@@ -472,8 +533,9 @@ def solution():
 # %% [markdown]
 # ## Run it on a real model
 #
-# This cell saves your program beside the notebook. It never replaces a file: if `my_chat.py` is
-# there and holds something else, it takes the next free number.
+# This cell saves your program as `my_chat.py`, in the same folder as the notebook. It never
+# overwrites other work. If a different `my_chat.py` is already there, the cell uses `my_chat_2.py`,
+# then `my_chat_3.py`, and so on.
 
 # %%
 path = Path("my_chat.py")
@@ -497,19 +559,22 @@ else:
         print(f"{path} is saved. To run it, you need a live model on Ollama.")
 
 # %% [markdown]
-# If you have no live model yet, start the course with `./run lab --live`, and run this lesson
-# again: the cell then prints a command. Choose **File → New → Terminal**, and paste it there. Ask
-# for the weather in Oslo and Cairo, and then ask which of those two cities is warmer.
+# If you have a live model on Ollama, the cell prints the command that starts your program. If you
+# have none yet, start the course with `./run lab --live`, and run this lesson again.
 #
-# Expect slips from a small model. SmolLM2 remembered both temperatures, and still called Oslo the
-# warmer. Told only "My name is Priya.", it looked up the weather in Pune. The list was right both
-# times, which is why the checks look at the list and not at the replies.
+# Choose **File → New → Terminal**, and paste the command there. Ask for the weather in Oslo and
+# Cairo, and then ask which of those two cities is warmer.
+#
+# Expect mistakes from a small model. We tried this program on SmolLM2, the model that made the
+# recordings. It remembered both temperatures, and still said that Oslo was warmer. When it was told
+# only "My name is Priya.", it looked up the weather in Pune. The program sent the right list both
+# times. That is why the checks look at the list, and not at the replies.
 #
 # ## Rehearse any program
 #
-# The checks used a command, `goldfish rehearse`, which works on a chat program in any language.
-# Here is somebody else's, on the `ollama` package. Its author tried it for a few turns, and it
-# remembered perfectly.
+# The checks in this lesson use the command `goldfish rehearse`, which works on a chat program in
+# any programming language. Here is another chat program, written with the `ollama` package. If you
+# try it for only a few turns, it seems to work perfectly.
 
 # %%
 PIRATE = """
@@ -527,15 +592,20 @@ while True:
 # %%
 predict(
     "What goes wrong with this program in a longer chat?",
-    ["The list outgrows the window", "The model is no longer told to be a pirate", "Nothing"],
+    [
+        "The list outgrows the context window",
+        "The model is no longer told to be a pirate",
+        "Nothing",
+    ],
     answer=1,
     explanation="The slice keeps the newest nine messages, and the system prompt is the oldest. "
-    "From the fifth call on, it is gone.",
+    "From the fifth call on, the system prompt is gone.",
 )
 
 # %% [markdown]
-# The next cell runs the command, much as a terminal would. You need not read its code. In the
-# report, each line is one call. Below them are the fault and some notes.
+# The next cell runs `goldfish rehearse` on the pirate program. You do not need to read the cell's
+# code. The report starts with one line for each call to the model. Below those lines are the fault
+# that the rehearsal found, and some notes.
 
 # %%
 if sys.platform == "emscripten":
@@ -547,8 +617,8 @@ else:
     print(done.stdout.split("The program's last output")[0].strip() or done.stderr)
 
 # %% [markdown]
-# Mend the pirate, and rehearse it again. Then try a program of your own, in a terminal. After the
-# `--` comes whatever you would type to start it:
+# Fix the program in `PIRATE`, and run both cells again. Then rehearse a program of your own, in a
+# terminal. After the `--`, write the command that you would normally type to start the program:
 #
 # ```sh
 # goldfish rehearse -- python my_chat.py
@@ -556,14 +626,19 @@ else:
 # goldfish rehearse --by-hand -- streamlit run app.py
 # ```
 #
-# If you start the course with `./run`, write that for `goldfish`.
+# If you start the course with `./run`, write `./run rehearse` in place of `goldfish rehearse`.
 #
-# - The program must take the model's address from `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` or
-#   `OLLAMA_HOST`. The three packages do so unless you give them an address yourself.
-# - No tool is called unless you name it with `--call`, because the tool really runs.
-# - `--by-hand` is for a program with a web page. You do the typing, and it judges each request.
+# - The program must take the model's address from one of the environment variables
+#   `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` and `OLLAMA_HOST`. The `openai`, `anthropic` and
+#   `ollama` packages do that by themselves, unless your code gives them an address.
+# - The rehearsal makes tool calls only if you name a tool with `--call`. That is because your
+#   program really runs the tool.
+# - `--by-hand` is for a program with a web page. You do the typing, and the rehearsal checks each
+#   request.
 #
-# **Takeaway:** a good reply does not show that a program is right. Its requests do.
+# **Takeaway:** a good reply does not show that a program is right. To know that, look at the
+# requests that the program sends.
 #
 # That is the end of the course. A model remembers nothing: its memory is a list that you keep. When
-# a chat of your own misbehaves, look at the list that was sent.
+# a chat of your own misbehaves, print the list that was sent. Or pass that list to `lint`
+# (`from goldfish import lint`), which looks for mistakes in it.

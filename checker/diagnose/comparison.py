@@ -83,7 +83,7 @@ def _expect_sent(got: Behaviour, want: Behaviour, old: int) -> None:
                 "tools-not-offered",
                 f"Call {number} offered the model these tools: {brief(call.tools)}.",
                 f"{brief(wanted.tools)}, through `llm.send(..., tools=tools)`.",
-                "A model can call only the tools that come with this very call.",
+                "A model can use only the tools that are offered in the same model call.",
             )
 
 

@@ -64,7 +64,7 @@ _MIXED_KINDS = re.compile(
 )
 _WHO_HAS = {
     "is_error": 'A result may have none. `result.get("is_error")` then gives `None`.',
-    "tool_calls": 'Only some messages have calls. `message.get("tool_calls")` is safe on any.',
+    "tool_calls": 'Only some messages have tool calls. `message.get("tool_calls")` is always safe.',
     "results": 'Only a message whose role is `"tool_results"` has results.',
 }
 _ARGUMENT_COUNT = re.compile(

@@ -37,12 +37,12 @@ _MISTAKES = {
     "tool-calls-dropped": (
         "has a reply at index {index} without its `tool_calls`.",
         'Both parts of the reply: `"content": reply.text` and `"tool_calls": reply.tool_calls`.',
-        "The results that follow would answer calls that are not in the list.",
+        "The results that follow would answer tool calls that are not in the list.",
     ),
     "tool-calls-changed": (
-        "has calls at index {index} that are not as the model gave them.",
-        "All of `reply.tool_calls`, with every key that each call has.",
-        "A call may carry data that its provider needs back, such as signed thinking.",
+        "has tool calls at index {index} that are not as the model gave them.",
+        "All of `reply.tool_calls`, with every key that each tool call has.",
+        "A tool call may carry data that its provider needs back, such as signed thinking.",
     ),
     "results-changed": (
         "has results at index {index} that differ: {found}.",
@@ -105,9 +105,9 @@ _MISTAKES = {
         "What is not in the list, the model does not know.",
     ),
     "results-not-appended": (
-        "lacks the results of the calls.",
+        "lacks the results of the tool calls.",
         "A `tool_results` message at index {index}.",
-        "Cloud providers reject a list in which a call has no result.",
+        "Cloud providers reject a list in which a tool call has no result.",
     ),
     "system-prompt-repeated": (
         "has the system prompt again at index {index}.",

@@ -128,8 +128,8 @@ WORDINGS = {
     ),
     "results-swapped": Wording(
         "06",
-        "The tool results are swapped: a result is filed under the wrong call, by its {key}.",
-        "Give each result the id of its own call, and keep them in the order of the calls.",
+        "The tool results are swapped: a result is filed under the wrong tool call, by its {key}.",
+        "Give each result the id of its own tool call, and keep them in the same order.",
     ),
     "question-left-behind": Wording(
         "14",
@@ -182,7 +182,7 @@ def fault(
     if exchange.is_streamed:
         is_of_calls = code.startswith(("calls", "arguments"))
         advice = (
-            "In a stream, join the fragments of each call's arguments by their index."
+            "In a stream, join the fragments of each tool call's arguments by their index."
             if is_of_calls
             else _JOIN
         )

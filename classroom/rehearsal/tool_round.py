@@ -45,7 +45,13 @@ def round_fault(asking: Exchange, later: Exchange) -> Fault | None:
         came_back = " and ".join(f"{call.name}({call.arguments})" for call, _ in stored)
         made_words = plural(len(made), "tool call")
         return fault(
-            "calls-dropped", later, None, said, came_back or "no call", made=made_words, kept=kept
+            "calls-dropped",
+            later,
+            None,
+            said,
+            came_back or "no tool call",
+            made=made_words,
+            kept=kept,
         )
     for call in made:
         if not any(_has_arguments(each, call) for each, _ in stored):

@@ -41,7 +41,7 @@ def _explain_order(entries: list[Entry], letters: str, is_request: bool) -> None
     if backwards and said.endswith("s") and len(said) > 3 and not start:
         sign = "The system prompt is last, and all else is in order when read in reverse"
     elif backwards and "rc" in said:
-        sign = "Results come before their calls, and all is in order when read in reverse"
+        sign = "Results come before their tool calls, and all is in order when read in reverse"
     elif len(said) > 4 and said[0] == "a" and said[-2:] == "uu" and SOUND.fullmatch(said[-2::-1]):
         sign = "From here to the last question, the messages are in order only when read in reverse"
     elif is_request and said[:2] == "uu" and said[-1] == "a" and SOUND.fullmatch(said[1:]):

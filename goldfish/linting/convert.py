@@ -81,7 +81,7 @@ def _refusal(index: int | None, reason: str, code: str = "cannot-hold") -> Inval
 
 def _check_it_fits(entry: Entry) -> None:
     if entry.holds == "function_call_output":
-        reason = "It answers a call that is not in this list. Convert the whole history instead."
+        reason = "It answers a tool call that is not in this list. Convert the whole history."
         raise _refusal(entry.index, reason)
     is_ollamas_picture = entry.form == "ollama" and entry.holds == "image"
     if entry.holds and not is_ollamas_picture:
@@ -95,7 +95,8 @@ def _check_it_fits(entry: Entry) -> None:
         reason = "It is a later system message, which to_provider would move to the start."
         raise _refusal(entry.index, f"{reason} Move it yourself, or make it a user message.")
     if any(result.interim for result in entry.results):
-        raise _refusal(entry.index, "Its call is still running. Keep only the call's last result.")
+        reason = "Its tool call is still running. Keep only that tool call's last result."
+        raise _refusal(entry.index, reason)
     for finding in entry.findings:  # which `lint` may give only as warnings
         if entry.is_garbled or (finding.code == "extra-key" and entry.form != "openai"):
             raise _refusal(entry.index, finding.message, finding.code)

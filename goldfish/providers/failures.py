@@ -130,7 +130,7 @@ def _advice(
     if "invalid_encrypted_content" in text or "Items are not persisted" in text:
         return ProviderError, (
             "cannot read the reasoning that an earlier reply left in the list. Delete the"
-            ' "opaque" key of each call, then send again.'
+            ' "opaque" key of each tool call, then send again.'
         )
     if status == 404:
         return ProviderError, (

@@ -99,32 +99,32 @@ RULES = {
     "calls-wrong-type": Rule(
         "05",
         "The tool calls of this message are {found}, so no result can be matched to them.",
-        "Store the reply's list of calls as it came, such as reply.tool_calls.",
+        "Store the reply's list of tool calls as it came, such as reply.tool_calls.",
         habit=True,
     ),
     "calls-empty": Rule(
         "07",
         'This message has an empty "tool_calls" list.',
-        "Leave the key out when the reply has no calls.",
+        "Leave the key out when the reply has no tool calls.",
         habit=True,
     ),
     "call-incomplete": Rule(
         "05",
         "A tool call in this message has no usable {missing}.",
-        "Store each call whole, as it came. If the reply was streamed, join the pieces of a call "
-        "before you store it.",
+        "Store each tool call whole, as it came. If the reply was streamed, join the pieces of a "
+        "tool call before you store it.",
         habit=True,
     ),
     "call-id-invalid": Rule(
         "07",
         "The id of a tool call in this message {problem}.",
-        "Give the call and its result the same new id, of {allowed}.",
+        "Give the tool call and its result the same new id, of {allowed}.",
         habit=True,
     ),
     "call-id-duplicated": Rule(
         "06",
         "Two tool calls in this message share the id {id}, so their results cannot be told apart.",
-        "Keep the id that came with each call, and store each call once.",
+        "Keep the id that came with each tool call, and store each tool call once.",
         rejected_by=("OpenAI", "Anthropic"),
     ),
     "arguments-wrong-type": Rule(
@@ -135,8 +135,8 @@ RULES = {
     "arguments-invalid-json": Rule(
         "07",
         "The arguments of a tool call in this message are not valid JSON ({problem}).",
-        "If the reply was streamed, join the pieces of each call by their index. If the model "
-        'wrote this, store "{{}}" and say what was wrong in the result.',
+        "If the reply was streamed, join the pieces of each tool call by their index. If the "
+        'model wrote this, store "{{}}" and say what was wrong in the result.',
         errors_in=(),
         rejected_by=("some OpenAI-compatible servers",),
     ),
@@ -144,7 +144,7 @@ RULES = {
         "05",
         "This message should hold a list of results, but {problem}.",
         'Write {{"role": "tool_results", "results": [{{"id": call.id, "content": text}}]}}, with '
-        "one dict in the list for each call.",
+        "one dict in the list for each tool call.",
         habit=True,
     ),
     "result-wrong-type": Rule(
@@ -155,7 +155,7 @@ RULES = {
     "result-name-missing": Rule(
         "07",
         "A result in this message does not name the function that it answers.",
-        'Copy the "name" of the call to its response.',
+        'Copy the "name" of the tool call to its response.',
         habit=True,
     ),
     "text-with-results": Rule("07", "This message has text {where} its tool results.", habit=True),
@@ -166,13 +166,13 @@ RULES = {
     ),
     "thinking-dropped": Rule(
         "07",
-        "The model thinks before it calls, but these calls were stored with no {what}.",
+        "The model thinks before it calls a tool, but these tool calls were stored with no {what}.",
         "During a tool loop, store the whole reply, unchanged and in order.",
         habit=True,
     ),
     "thinking-stranded": Rule(
         "07",
-        "This reasoning item is not followed by the message or call that it led to.",
+        "This reasoning item is not followed by the message or tool call that it led to.",
         "Keep or drop a reasoning item together with the item after it.",
         habit=True,
     ),
@@ -194,7 +194,7 @@ RULES = {
     "calls-dropped": Rule(
         "05",
         "This assistant message has no tool calls, yet tool results come next. It was stored "
-        "without its calls, so the results answer a request that the model cannot see.",
+        "without its tool calls, so the results answer a request that the model cannot see.",
         rejected_by=CLOUD,
         habit=True,
     ),
@@ -202,42 +202,42 @@ RULES = {
         "06",
         "This assistant message calls {calls}, and no result follows for {them}. The model would "
         "have to guess what the tool said.",
-        "Straight after this message, add a result for every call: an error result if the tool "
-        "failed, does not exist or was interrupted.",
+        "Straight after this message, add a result for every tool call: an error result if the "
+        "tool failed, does not exist or was interrupted.",
         rejected_by=CLOUD,
     ),
     "orphan-result": Rule(
         "09",
-        "This message holds a tool result, but the call that it answers is not in the message "
-        "before. The call was never stored, or was cut away.",
-        "Append the assistant message with its calls before the results. When you shorten a list, "
-        "keep or drop a call and its result together.",
+        "This message holds a tool result, but the tool call that it answers is not in the message "
+        "before. The tool call was never stored, or was cut away.",
+        "Append the assistant message with its tool calls before the results. When you shorten a "
+        "list, keep or drop a tool call and its result together.",
         rejected_by=CLOUD,
     ),
     "result-before-call": Rule(
         "05",
-        "This tool result comes before messages[{call}], which holds the call that it answers.",
+        "This tool result comes before messages[{call}], which holds its tool call.",
         "Append the assistant message first, and the results after it.",
         rejected_by=CLOUD,
     ),
     "result-id-missing": Rule(
         "06",
-        "A result in this message has no usable {key}, so nothing says which call it answers.",
-        "Copy the id of each call to the {key} of its result.",
+        "A result in this message has no usable {key}, so nothing says which tool call it answers.",
+        "Copy the id of each tool call to the {key} of its result.",
         rejected_by=("OpenAI", "Anthropic"),
         habit=True,
     ),
     "result-mismatch": Rule(
         "06",
-        "A result in this message has the {key} {found}, but the call that waits for one has the "
-        "{key} {wanted}. So the call has no result, and the result has no call.",
-        "Copy the {key} from the call that you ran to its result.",
+        "A result in this message has the {key} {found}, but the tool call that waits for one has "
+        "the {key} {wanted}. So the tool call has no result, and the result has no tool call.",
+        "Copy the {key} from the tool call that you ran to its result.",
         rejected_by=CLOUD,
     ),
     "result-duplicated": Rule(
         "06",
-        "This message answers a call that already has its result in messages[{first}].",
-        "Give each call one result, and start a new list of results for each round of calls.",
+        "This message answers a tool call that already has its result in messages[{first}].",
+        "Give each tool call one result, and start a new list of results for each round.",
         rejected_by=CLOUD,
         habit=True,
     ),
@@ -245,40 +245,41 @@ RULES = {
         "06",
         "This message carries on the results of the message before. The results of one reply "
         "belong together.",
-        "Collect the results of all the calls, and append one message after the loop.",
+        "Collect the results of all the tool calls, and append one message after the loop.",
         errors_in=("neutral", "gemini", "converse"),
         rejected_by=("Gemini",),
         habit=True,
     ),
     "results-out-of-order": _warning(
         "07",
-        "The results in this message are not in the order of the calls, which Gemini asks for.",
-        "Put the responses in the same order as the calls.",
+        "The results in this message are not in the order of the tool calls, which Gemini "
+        "asks for.",
+        "Put the responses in the same order as the tool calls.",
     ),
     "message-between": Rule(
         "06",
         "This message stands between the tool calls in messages[{call}] and a result of theirs.",
-        "Put all the results straight after the calls, and move this message after the results.",
+        "Put all the results straight after the tool calls, and this message after the results.",
         rejected_by=CLOUD,
     ),
     "calls-split": Rule(
         "06",
         "This message makes more tool calls while those in messages[{call}] still wait for their "
         "results, so one reply has been stored as several messages.",
-        "Store all the calls of a reply in one assistant message, and then their results.",
+        "Store all the tool calls of a reply in one assistant message, and then their results.",
         rejected_by=("OpenAI",),
     ),
     "calls-repeated": Rule(
         "06",
         "This message repeats tool calls from messages[{call}], which leaves one copy without "
         "its result.",
-        "Append the assistant message once, before the loop over its calls and not inside it.",
+        "Append the assistant message once, before the loop over its tool calls and not inside it.",
         rejected_by=CLOUD,
     ),
     "call-id-reused": Rule(
         "06",
-        "A tool call in this message has an id that an earlier call has already used.",
-        "Store each call once, with the id that it came with. If you make ids, make each one new.",
+        "A tool call in this message has an id that an earlier tool call has already used.",
+        "Store each tool call once, with the id it came with. If you make ids, make each one new.",
         errors_in=("anthropic",),
         rejected_by=("Anthropic",),
         habit=True,
@@ -294,7 +295,7 @@ RULES = {
     "empty-reply": Rule(
         "03",
         "This reply has neither text nor tool calls, so whatever the model said here is lost.",
-        "Store the reply's text and its calls. If it was streamed, join the pieces first.",
+        "Store the reply's text and its tool calls. If it was streamed, join the pieces first.",
         errors_in=("anthropic", "converse"),
         rejected_by=("Anthropic",),
         habit=True,

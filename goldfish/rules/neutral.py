@@ -37,7 +37,7 @@ class NeutralReader(Reader):
 
     def read_call(self, entry: Entry, raw: Raw) -> StoredCall:
         if "function" in raw and "name" not in raw:
-            self.blame_format(entry, 'a call with the key "function"')
+            self.blame_format(entry, 'a tool call with the key "function"')
             return StoredCall("", "", None)
         call = self.named_call(entry, raw.get("id"), raw.get("name"), raw.get("arguments"))
         self.check_arguments(entry, call.arguments)

@@ -154,7 +154,7 @@ class Reader:
         if not isinstance(raw_calls, list | tuple):
             found = f"{kind_of(raw_calls)} and not a list"
         elif strays := [call for call in raw_calls if not isinstance(call, dict)]:
-            found = f"a list that holds {kind_of(strays[0])} where a call should be"
+            found = f"a list that holds {kind_of(strays[0])} where a tool call should be"
         else:
             already = len(entry.findings)
             entry.calls = [self.read_call(entry, call) for call in raw_calls]

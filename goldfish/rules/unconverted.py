@@ -34,7 +34,7 @@ def _sign_of_a_provider(message: Any) -> str:
     if "type" in message and "role" not in message:
         return 'has a "type" and no role'
     if any("function" in call or "args" in call for call in _dicts(calls)):
-        return 'has a call with no "arguments" of its own'
+        return 'has a tool call with no "arguments" of its own'
     return ""
 
 

@@ -52,12 +52,12 @@ class Marks:
         """Where the other end of a link is, in words, and whether the link is broken."""
         if end.other is None:
             if not end.is_call:
-                return "✗ no call is waiting for this id", True
+                return "✗ no tool call is waiting for this id", True
             return (
                 ("no result yet", False) if end.index == self.length - 1 else ("✗ no result", True)
             )
         if end.other.index in self.dropped and end.index not in self.dropped:
-            return f"✗ its {'result' if end.is_call else 'call'} was dropped", True
+            return f"✗ its {'result' if end.is_call else 'tool call'} was dropped", True
         if end.is_call:
             return f"↓ answered in message {end.other.index}", False
         return f"↑ answers {shorten(end.other.text, 60)} in message {end.other.index}", False
@@ -187,7 +187,7 @@ def _row_html(row: Row, marks: Marks) -> str:
 
 
 def _end_name(end: End) -> str:
-    kind = "call" if end.is_call else "error" if end.is_error else "result"
+    kind = "tool call" if end.is_call else "error" if end.is_error else "result"
     return f"{kind} {end.number or '?'}"
 
 

@@ -99,9 +99,9 @@ print("tool_calls:", reply.tool_calls)
 # *function calling* for the same idea. Do not confuse a tool call with a call to the model, which
 # is one use of `llm.send`. Where the two could be mixed up, we say "model call" for the second.
 #
-# A tool call is a dict with three keys: an `id` that labels it, the `name` of a tool, and the
-# `arguments` to give that tool. When a tool call comes from a reply, you can write `call.name` as a
-# short form of `call["name"]`. The same goes for the other two keys.
+# A tool call is a dict. It has an `id` that labels it, the `name` of a tool, and the `arguments` to
+# give that tool. When a tool call comes from a reply, you can write `call.name` as a short form of
+# `call["name"]`. The same goes for `call.id` and `call.arguments`.
 
 # %%
 call = reply.tool_calls[0]

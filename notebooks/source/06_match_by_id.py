@@ -539,10 +539,10 @@ except GoldfishError as error:
 #
 # ### Exercise: repair the list
 #
-# Write `repair`. It returns a **new** list that has all the same messages, and fills each gap. A
-# gap is a message with tool calls that has no `tool_results` message straight after it. Add a
-# `tool_results` message there. It holds an error result for each of those tool calls, with a text
-# such as `"Interrupted."`
+# Write `repair`. It returns a **new** list that has all the same messages, and fills each gap.
+# There is a gap wherever a message has tool calls and no `tool_results` message comes straight
+# after it. Add a `tool_results` message there. It holds an error result for each of those tool
+# calls, with a text such as `"Interrupted."`
 #
 # A gap may be in the middle of the list or at its end, and there may be several. Only some messages
 # have the key `"tool_calls"`, and its value may be an empty list. You can assume that a

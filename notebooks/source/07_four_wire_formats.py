@@ -47,8 +47,8 @@ show(messages)
 # %% [markdown]
 # A list travels to a provider as *JSON*: text that looks much like Python's lists and dicts, but
 # with `true` for `True` and `null` for `None`. Each provider decides which keys and roles that text
-# must have. Those rules are the provider's *wire format*, so called because it is what travels over
-# the network.
+# must have. Those rules are the provider's *wire format*. ("The wire" is programmers' slang for the
+# network.)
 #
 # `json.dumps` turns Python's lists and dicts into JSON. Here is one of our messages, not yet
 # translated:

@@ -59,8 +59,8 @@ def test_a_wrong_id_breaks_both_ends():
     messages = weather()
     messages[3]["results"][0]["id"] = "z"
     view = show(messages)
-    assert "✗ no result" in line_with(view, "call 2")
-    assert "✗ no call" in line_with(view, "19 C")
+    assert "✗ no result" in line_with(view, "tool call 2")
+    assert "✗ no tool call" in line_with(view, "19 C")
     assert "✗ no result" in Page(view.html).text
 
 
@@ -71,7 +71,7 @@ def test_a_call_at_the_end_is_only_pending():
 def test_dropping_a_call_breaks_its_result():
     view = show(weather(), dropped=[1, 2])
     assert "dropped" in line_with(view, "Oslo or Lima?")
-    assert "✗ its call was dropped" in line_with(view, "19 C")
+    assert "✗ its tool call was dropped" in line_with(view, "19 C")
 
 
 def test_resent_and_new_are_said_in_words():

@@ -133,4 +133,4 @@ def _check_thinking_leads(entry: Entry, kinds: list[str]) -> None:
         kinds[kinds.index("tool_use") :]
     ):
         advice = "Store the reply's blocks in the order in which they came."
-        blame_part(entry, "is thinking, moved behind the calls", advice)
+        blame_part(entry, "is thinking, moved behind the tool calls", advice)

@@ -142,12 +142,12 @@ class GeminiReader(WireReader):
             return
         advice = (
             "Gemini 3 and later check it in the current turn. Store the reply's content as it "
-            'came; for a call from elsewhere, use "skip_thought_signature_validator".'
+            'came; for a tool call from elsewhere, use "skip_thought_signature_validator".'
         )
         for entry in current_turn(entries):
             is_split_off = entry.index and entries[entry.index - 1].calls
             if not (entry.is_signed or is_split_off or entry.is_garbled):
-                entry.blame("signature-missing", what="The first call", advice=advice)
+                entry.blame("signature-missing", what="The first tool call", advice=advice)
                 self.since(entry, SIGNS_FROM)
 
 

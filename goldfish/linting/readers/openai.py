@@ -141,7 +141,7 @@ class OpenAIReader(ChatReader):
         elif media := [kind for kind in kinds if kind in MEDIA_PARTS]:
             entry.hold(media[0])
             advice = (
-                "Answer the call with text, and send the image or file in a user message after."
+                "Answer the tool call with text. Then send the image or file in a user message."
             )
             self.blame_result(entry, "content", content, "text", advice)
             part = f"a part of the type {quoted(media[0])}"
@@ -161,8 +161,8 @@ class OpenAIReader(ChatReader):
                     self.only_for(entry, self.vendor)
         for entry in current_turn(entries) if SIGNING_GEMINI.match(self.model) else ():
             if not (entry.is_signed or entry.is_explained):
-                advice = 'Store each call whole, with its "extra_content".'
-                entry.blame("signature-missing", what="The first call", advice=advice)
+                advice = 'Store each tool call whole, with its "extra_content".'
+                entry.blame("signature-missing", what="The first tool call", advice=advice)
                 self.only_for(entry, "Gemini")  # never certain, since a gateway may add it
         for entry in entries:
             if entry.findings:

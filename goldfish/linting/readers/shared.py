@@ -81,7 +81,7 @@ class WireReader(Reader):
     def read_parts(self, entry: Entry, raw: Raw, calls: list[Raw], results: list[Raw]) -> None:
         """For a format in which calls and results are parts of an ordinary message."""
         if calls and results:
-            problem = "is a tool result, in the same message as the calls"
+            problem = "is a tool result, in the same message as the tool calls"
             blame_part(entry, problem, self.storing_results)
             entry.is_garbled = True
         elif calls:

@@ -8,6 +8,7 @@ from goldfish.history import clear_results, count_tokens, summarise, trim
 from goldfish.linting import from_provider
 from goldfish.messages.reply import Reply, Usage
 from goldfish.messages.shape import ToolCall
+from goldfish.messages.tokenizer import tokenize
 from goldfish.providers import to_provider
 from goldfish.recalling import recall
 from goldfish.views.notebook import waiting as _waiting
@@ -34,5 +35,6 @@ __all__ = [
     "save",
     "summarise",
     "to_provider",
+    "tokenize",
     "trim",
 ]

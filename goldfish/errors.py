@@ -59,7 +59,10 @@ class UnreadableFile(GoldfishError):
 
 
 class MissingRecording(GoldfishError):
-    """A request has no recorded reply, and GOLDFISH_REQUIRE_RECORDINGS is set."""
+    """A request has no recorded reply, and the stand-in may not answer it.
+
+    That is so for `next_tokens`, and for any request while GOLDFISH_REQUIRE_RECORDINGS is set.
+    """
 
 
 class SetupError(GoldfishError):

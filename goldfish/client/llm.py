@@ -90,6 +90,26 @@ class LLM:
         with explained_by_rules(messages):
             return str(render(Request(messages, tool_schemas(tools) if tools else [])))
 
+    def next_tokens(self, prompt: str) -> list[tuple[str, float]]:
+        """Return the five likeliest tokens to follow `prompt`, each with its probability.
+
+        `prompt` is read as it is, with no chat template. The likeliest comes first. The list is
+        empty where the likeliest is the end of the reply, for which Ollama gives no numbers.
+        """
+        ask = getattr(self.adapter, "next_tokens", None)
+        if ask is None:
+            raise SetupError(
+                f"next_tokens cannot ask {self.name} for probabilities. Use a model on Ollama, "
+                'or connect("recorded").'
+            )
+        if not isinstance(prompt, str) or not prompt:
+            given = "an empty one" if isinstance(prompt, str) else type(prompt).__name__
+            raise GoldfishError(
+                f"next_tokens takes one string, and was given {given}. "
+                "`llm.prompt(messages)` makes that string from a list."
+            )
+        return list(ask(prompt))
+
     def _begin(
         self,
         messages: Messages,

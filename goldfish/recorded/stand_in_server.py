@@ -1,6 +1,5 @@
 """The stand-in in Ollama's place: it keeps to the window and the cap, and answers in chunks."""
 
-import json
 import math
 import re
 
@@ -10,6 +9,7 @@ from goldfish.messages.shape import Message, Messages
 from goldfish.messages.tokens import count_tokens, message_tokens, text_tokens
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import RENDER_ONLY, STAND_IN_FLAG
+from goldfish.recorded.chat_template import lay_out
 from goldfish.recorded.file import ENDPOINT
 from goldfish.recorded.stand_in import NOTICE, answer
 
@@ -45,7 +45,8 @@ def respond(body: Json) -> list[Json]:
     if body.get("think"):
         notice += " It does not think."
     if body.get(RENDER_ONLY):
-        prompt = _prompt([message for _, message in kept], bool(body.get("tools")))
+        parts = lay_out([message for _, message in kept], body.get("tools") or [])
+        prompt = f"{NOTICE} It copies SmolLM2's layout:\n" + "".join(part.text for part in parts)
         return [{"_debug_info": {"rendered_template": prompt}}]
     room = math.inf if body.get("shift", True) else window - tokens
     cap = min(_limit(options.get("num_predict")), room)
@@ -111,19 +112,3 @@ def _chunks(text: str, cap: float, input_tokens: int, stream: bool) -> list[Json
         STAND_IN_FLAG: True,
     }
     return chunks
-
-
-def _prompt(messages: Messages, has_tools: bool) -> str:
-    """The layout of data/Modelfile. What it adds for tools is left to a real server."""
-    system = "\n\n".join(str(m.get("content")) for m in messages if m["role"] == "system")
-    turns = [("system", system or "You are a helpful AI assistant.")]
-    for message in (m for m in messages if m["role"] != "system"):
-        role, calls = message["role"], [c["function"] for c in message.get("tool_calls") or ()]
-        text = f"<tool_call>{json.dumps(calls)}</tool_call>" if calls else message.get("content")
-        if role == turns[-1][0] != "tool":  # Ollama joins neighbours of one role
-            text = f"{turns.pop()[1]}\n\n{text}"
-        turns.append((role, str(text)))
-    rough = has_tools or any(m["role"] == "tool" or m.get("tool_calls") for m in messages)
-    caveat = ", less its wording for tools" if rough else ""
-    laid_out = "".join(f"<|im_start|>{role}\n{text}<|im_end|>\n" for role, text in turns)
-    return f"{NOTICE} It copies SmolLM2's layout{caveat}:\n{laid_out}<|im_start|>assistant\n"

@@ -1,4 +1,4 @@
-"""httpx transports that replay and record calls to Ollama's chat endpoints.
+"""httpx transports that replay and record calls to Ollama: chats, and `next_tokens`.
 
 They work alike under our adapter and under a real `ollama.Client(transport=...)`.
 """
@@ -14,7 +14,14 @@ import httpx
 
 from goldfish.errors import MissingRecording, SetupError
 from goldfish.providers.ollama import server
-from goldfish.providers.ollama.adapter import CHAT_PATH, RENDER_ONLY, read_chunks, read_reply
+from goldfish.providers.ollama.adapter import (
+    CHAT_PATH,
+    GENERATE_PATH,
+    RENDER_ONLY,
+    read_chunks,
+    read_next_tokens,
+    read_reply,
+)
 from goldfish.providers.ollama.address import without_secrets
 from goldfish.providers.ollama.going_live import advise_once, go_live
 from goldfish.recorded import compatible
@@ -57,8 +64,8 @@ class Replay(httpx.BaseTransport):
         self.advises = False  # whether to say, beside a reply of the stand-in, how to go live
 
     def handle_request(self, request: httpx.Request) -> httpx.Response:
-        if request.url.path not in (CHAT_PATH, *compatible.PATHS):
-            raise SetupError(f"Only chat calls are recorded. {go_live()}")
+        if request.url.path not in (CHAT_PATH, *compatible.PATHS) and not _is_next_tokens(request):
+            raise SetupError(f"Only chat calls and next_tokens are recorded. {go_live()}")
         body = json.loads(request.read())
         if request.url.path != CHAT_PATH:
             if body.get("stream"):
@@ -74,6 +81,11 @@ class Replay(httpx.BaseTransport):
     def find(self, body: dict[str, Any]) -> Recording:
         if recording := self.recording_of(body):
             return recording
+        if body.get(ENDPOINT) == GENERATE_PATH:
+            raise MissingRecording(
+                f"No recording for the prompt that ends {_last_words(body)!r}. Only a real model "
+                f"can give probabilities, so the stand-in does not answer. {go_live()}"
+            )
         refuse_media(body)
         if os.environ.get("GOLDFISH_REQUIRE_RECORDINGS") == "1":
             flag = " --thinking" if recordings_path(THINKER) in self.paths else ""
@@ -121,6 +133,8 @@ class Record(Replay):
         chunks = list(read_chunks([response.content]))
         if response.is_success and path == CHAT_PATH and RENDER_ONLY not in body:
             read_reply(chunks, [])  # raises if the reply broke off
+        elif response.is_success and path == GENERATE_PATH:
+            read_next_tokens(chunks)
         return {
             "version": FORMAT_VERSION,
             "key": request_key(body),
@@ -131,6 +145,10 @@ class Record(Replay):
             "status": response.status_code,
             "response": chunks,
         }
+
+
+def _is_next_tokens(request: httpx.Request) -> bool:
+    return request.url.path == GENERATE_PATH and bool(json.loads(request.read()).get("logprobs"))
 
 
 def _look_up(body: dict[str, Any], path: Path) -> Recording | None:
@@ -154,6 +172,8 @@ def _under_another_cap(body: dict[str, Any], recordings: dict[str, Recording]) -
 
 
 def _last_words(body: dict[str, Any]) -> str:
+    if body.get(ENDPOINT) == GENERATE_PATH:
+        return str(body.get("prompt"))[-80:]
     sent = body.get("messages") or body.get("input") or ""
     last = sent[-1] if isinstance(sent, list) else sent
     return str(last.get("content", last.get("output", "")) if isinstance(last, dict) else last)[:80]

@@ -1,6 +1,7 @@
 """Ollama, over plain HTTP: the `ollama` package drops call ids and cannot turn truncation off."""
 
 import json
+import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -29,10 +30,12 @@ if TYPE_CHECKING:
     import httpx
 
 CHAT_PATH = "/api/chat"
+GENERATE_PATH = "/api/generate"
 RENDER_ONLY = "_debug_render_only"
 STAND_IN_FLAG = "goldfish_estimate"  # marks the stand-in for a missing recording
 CONNECT_TIMEOUT = 5.0
 _NANOSECONDS = 1e9
+_LIKELIEST = 5
 
 
 def to_provider(messages: Messages) -> Json:
@@ -129,6 +132,31 @@ def read_reply(chunks: list[Json], sent: Messages) -> Reply:
     return with_estimates(reply, sent)
 
 
+def read_next_tokens(chunks: list[Json]) -> list[tuple[str, float]]:
+    """Read the likeliest tokens, with their probabilities, from a reply of one token."""
+    if not chunks or chunks[-1].get("done") is not True:
+        raise ProviderError("Ollama's reply broke off before its end. Ask again.")
+    with _reading():
+        steps = [step for chunk in chunks for step in optional(chunk, "logprobs", list)]
+        choices = optional(steps[0], "top_logprobs", list) if steps else []
+        likeliest = [(required(each, "token", str), _probability(each)) for each in choices]
+    has_ended = chunks[-1].get("done_reason") == "stop" and not chunks[-1].get("response")
+    if has_ended:
+        return []
+    if not likeliest:
+        raise ProviderError(
+            'This server gave no probabilities for its model. Use connect("recorded") for them.'
+        )
+    return sorted(likeliest, key=lambda choice: choice[1], reverse=True)
+
+
+def _probability(choice: Json) -> float:
+    logarithm = choice.get("logprob")
+    if not isinstance(logarithm, int | float) or not logarithm <= 0:
+        raise BrokenReply("sent a token with no probability")
+    return math.exp(logarithm)
+
+
 def odd_reply(fault: object) -> ProviderError:
     return ProviderError(f"The server {fault}. Check OLLAMA_HOST with `{command('doctor')}`.")
 
@@ -149,7 +177,7 @@ class OllamaOptions:
     think: bool = False
 
     def added_to(self, body: Json) -> Json:
-        """A chat request with these settings, wherever it has none of its own."""
+        """A request with these settings, wherever it has none of its own."""
         # With `shift` on, a reply that fills the window pushes out the list's start, and nothing in
         # the response says so. That outweighs the reload which some servers make when it changes.
         drop = self.drop_on_overflow
@@ -184,6 +212,22 @@ class OllamaAdapter:
                     return text
         raise ProviderError('This server did not show the prompt. Use connect("recorded") for it.')
 
+    def next_tokens(self, prompt: str) -> list[tuple[str, float]]:
+        # The server must itself pick the likeliest token, since only its pick shows that the
+        # reply has ended. So it gets no temperature, and no penalty for repeating a token.
+        options = {"num_predict": 1, "temperature": 0, "repeat_penalty": 1}
+        body = {
+            "model": self.model,
+            "prompt": prompt,
+            "raw": True,
+            "stream": False,
+            "logprobs": True,
+            "top_logprobs": _LIKELIEST,
+            "options": options,
+            "think": False,
+        }
+        return read_next_tokens([*self._post(self.options.added_to(body), GENERATE_PATH)])
+
     def _body(self, request: Request, *, stream: bool) -> Json:
         fields = without_none(
             model=self.model,
@@ -209,7 +253,7 @@ class OllamaAdapter:
                 "media-unsent",
             )
 
-    def _post(self, body: Json) -> Iterator[Json]:
+    def _post(self, body: Json, path: str = CHAT_PATH) -> Iterator[Json]:
         import httpx
 
         from goldfish.providers.ollama.server import (
@@ -223,7 +267,7 @@ class OllamaAdapter:
         client = httpx.Client(transport=self.transport, timeout=timeout)
         headers = {"Content-Type": "application/json", **auth_headers()}
         content = json.dumps(body, check_circular=False)
-        url = self.url + CHAT_PATH
+        url = self.url + path
         try:
             with client.stream("POST", url, content=content, headers=headers) as response:
                 if not response.is_success:

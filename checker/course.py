@@ -17,6 +17,7 @@ class Lesson(NamedTuple):
     title: str
     label: str  # what a notebook's metadata calls it, so that two courses' 01 are not confused
     declarations: tuple[str, ...]  # the code of each exercise's cell
+    part: str = ""  # the heading that it stands under in the course map
 
     @property
     def number(self) -> str:
@@ -73,7 +74,8 @@ def _parsed(contents: bytes) -> Any:
 
 
 def _lesson(fields: dict[str, Any], label: str) -> Lesson:
-    return Lesson(fields["stem"], fields["title"], label, tuple(fields["declarations"]))
+    declarations = tuple(fields["declarations"])
+    return Lesson(fields["stem"], fields["title"], label, declarations, fields.get("part", ""))
 
 
 def _lessons_of_version_1(stored: dict[str, Any]) -> list[Lesson]:

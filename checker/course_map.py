@@ -1,5 +1,6 @@
 """The lessons in order, with a learner's progress through each."""
 
+from itertools import groupby
 from pathlib import Path
 
 from checker import progress
@@ -12,6 +13,7 @@ from goldfish.views.markup import View, cell, escape, row
 
 _SIGNS: dict[Status, str] = {"passed": "✓", "failed": "✗", "unattempted": "○", "later": "◇"}
 _COLOURS = {"passed": markup.GREEN, "failed": markup.RED, "later": markup.BLUE}
+_PART_SHADE = markup.tint(markup.GREY, 0.12)
 _KEY = "✓ passed, ✗ not yet right, ○ not attempted"
 
 
@@ -27,14 +29,16 @@ def course_map(folder: Path = Path()) -> View:
     statuses = [status for status in everything if status != "later"]
     key = _KEY + ", ◇ marked after you hand in" * ("later" in everything)
     summary = f"{statuses.count('passed')} of {len(statuses)} exercises passed ({key})"
-    rows = "".join(_html_row(lesson, each) for lesson, each in by_lesson.items())
+    rows, lines = "", []
+    for part, lessons in groupby(by_lesson, key=lambda lesson: lesson.part):
+        if part:
+            rows += row(cell(f"<strong>{escape(part)}</strong>", span=2), _PART_SHADE)
+            lines.append(part)
+        for lesson in lessons:
+            rows += _html_row(lesson, by_lesson[lesson])
+            lines.append(_text_row(lesson, by_lesson[lesson]))
     bar = f'<progress value="{statuses.count("passed")}" max="{len(statuses)}"></progress>'
     table = markup.table({"lesson": "width:260px", "exercises": ""}, rows)
-    lines = [
-        f"{lesson.number} {lesson.title:<30}"
-        + "  ".join(f"{_SIGNS[status]} {name}" for name, status in each.items())
-        for lesson, each in by_lesson.items()
-    ]
     advice = _what_next(by_lesson)
     html = markup.titled("Your progress", summary, f"<div>{bar} &nbsp;{advice.html}</div>{table}")
     return View(html, "\n".join([summary, *lines, advice.text]))
@@ -59,6 +63,11 @@ def _link(lesson: Lesson) -> str:
 
 def _status(folder: Path, exercise: Exercise) -> Status:
     return "later" if exercise.is_withheld else progress.status_of(folder, exercise.name)
+
+
+def _text_row(lesson: Lesson, statuses: dict[str, Status]) -> str:
+    marks = "  ".join(f"{_SIGNS[status]} {name}" for name, status in statuses.items())
+    return f"{lesson.number} {lesson.title:<30}{marks}"
 
 
 def _html_row(lesson: Lesson, statuses: dict[str, Status]) -> str:

@@ -116,8 +116,10 @@ def read_lesson(path: Path) -> Lesson:
     prose = "\n".join(cell.text for cell in cells if cell.is_markdown)
     heading = re.search(r"(?m)^# +(?:[0-9]{2} +)?(.+)", prose)
     title = heading[1] if heading else path.stem[3:].replace("_", " ").capitalize()
-    label = path.stem[:2] if settings_of(path.parent.parent).label_by_number else path.stem
-    return Lesson(path.stem, title, label, tuple(cell.text for cell in cells if cell.declares))
+    number, settings = path.stem[:2], settings_of(path.parent.parent)
+    label = number if settings.label_by_number else path.stem
+    declarations = tuple(cell.text for cell in cells if cell.declares)
+    return Lesson(path.stem, title, label, declarations, settings.part_of(number))
 
 
 def data_files(folder: Path) -> dict[str, bytes]:

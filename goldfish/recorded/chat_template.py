@@ -80,19 +80,18 @@ def _body_of(message: Message) -> list[Part]:
     calls = []
     for call in message["tool_calls"]:
         name, arguments = call["function"]["name"], call["function"].get("arguments") or {}
-        values = {key: _keys_sorted(value) for key, value in arguments.items()}
-        calls.append(f'{{"name": "{name}", "arguments": {_as_json(values)}}}')
+        calls.append(f'{{"name": "{name}", "arguments": {_as_json(_keys_sorted(arguments))}}}')
     return [Part("<tool_call>["), Part(", ".join(calls), "messages"), Part("]</tool_call>")]
 
 
 def _tool(tool: Json) -> Json:
     function = tool.get("function") or {}
-    parameters = _schema(function.get("parameters") or {}, _PARAMETERS_FIELDS)
-    described = {"description": function["description"]} if function.get("description") else {}
-    return {
-        "type": "function",
-        "function": {"name": function.get("name"), **described, "parameters": parameters},
+    kept = {
+        "name": function.get("name"),
+        "description": function.get("description") or "",
+        "parameters": _schema(function.get("parameters") or {}, _PARAMETERS_FIELDS),
     }
+    return {"type": "function", "function": kept}
 
 
 def _schema(schema: Json, fields: tuple[str, ...] = _PROPERTY_FIELDS) -> Json:
@@ -100,7 +99,7 @@ def _schema(schema: Json, fields: tuple[str, ...] = _PROPERTY_FIELDS) -> Json:
     for field in fields:
         value = schema.get(field)
         if field == "properties" and value is not None:
-            kept[field] = {name: _schema(inner) for name, inner in value.items()}
+            kept[field] = {name: _schema(value[name]) for name in sorted(value)}
         elif field == "anyOf" and value:
             kept[field] = [_schema(inner) for inner in value]
         elif value or value == {}:

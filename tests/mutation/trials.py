@@ -21,6 +21,7 @@ from tests.mutation import (  # noqa: F401
     probes_12_13,
     probes_14,
     probes_15,
+    probes_16,
 )
 from tests.mutation.observing import PROBES
 from tests.mutation.variants import variants_of

@@ -1,0 +1,547 @@
+# %% [markdown]
+# # 16 Inside a call
+#
+# You know that a model forgets everything between calls. In this lesson you look inside one call
+# and see why. You cut a list into tokens, write a reply one token at a time, and find out what the
+# cache really holds. You need only lessons 02 and 04. Allow about 40 minutes.
+#
+# Each model has its own tokens and its own numbers. So that we all see the same ones, this lesson
+# uses the recordings of one small model, SmolLM2. An optional cell lets you try a live model.
+
+# %%
+from checker import check
+from goldfish import tokenize
+from goldfish.views.probabilities import show_probabilities
+from goldfish.views.tokens import show_tokens
+from llm import connect
+
+llm = connect()
+recorded = connect("recorded")
+print(llm)
+
+# %% [markdown]
+# ## The list becomes tokens
+#
+# A model does not read letters or words. It has a fixed vocabulary of short pieces of text, the
+# tokens. SmolLM2 has 49,152 of them, and each has a number. A program called the *tokenizer* cuts
+# text into those pieces, and the model receives their numbers.
+#
+# `tokenize` cuts text as SmolLM2's tokenizer does. It needs no model and no recording, so it works
+# on any text.
+
+# %%
+print(tokenize("Hi, my name is Priya."))
+
+# %% [markdown]
+# A common word is one token, together with the space before it. A rarer word, such as this name, is
+# made of several.
+
+# %%
+predict(
+    "`My name is Priya.` takes 6 tokens. The same sentence in Hindi has about as many characters. "
+    "How many tokens does it take?",
+    ["About 6", "About 10", "About 20"],
+    answer=2,
+    explanation="It takes 21. This vocabulary has few pieces of Hindi, so the tokenizer has to use "
+    "single characters, and even parts of characters.",
+)
+
+# %%
+sentences = {
+    "English": "My name is Priya.",
+    "Chinese": "我的名字是普丽雅。",
+    "Hindi": "मेरा नाम प्रिया है।",
+    "digits": "5550123456",
+}
+for kind, sentence in sentences.items():
+    print(f"{kind}: {len(sentence)} characters, {len(tokenize(sentence))} tokens")
+
+# %% [markdown]
+# You pay for tokens, so with this tokenizer the same sentence costs over three times as much in
+# Hindi as in English. Every digit is a token of its own. Other models have other vocabularies, and
+# their counts differ.
+#
+# `show_tokens` draws each token in a box. Put any text of your own here, in any language. A
+# computer stores a character as one to four *bytes*. A box such as `\xe0\xa4` is a token that holds
+# only some of a character's bytes.
+
+# %%
+my_text = "Priya paid 1250 rupees for strawberries. धन्यवाद!"
+show_tokens(my_text)
+
+# %% [markdown]
+# ### The whole prompt
+#
+# In lesson 02 you saw the chat template turn a list into one string, the prompt. The tokenizer cuts
+# up that whole string. Give `show_tokens` a list, and it shows which tokens come from your
+# messages and which the template adds. You can change the words here too.
+
+# %%
+my_messages = [{"role": "user", "content": "Hi, my name is Priya."}]
+show_tokens(my_messages)
+
+# %% [markdown]
+# There are the 29 tokens of lesson 02, and only 8 of them are Priya's. Each of the marks
+# `<|im_start|>` and `<|im_end|>` is a single *special token*. The model has no other way to tell
+# where one message ends and the next begins.
+#
+# ### Exercise: count as the server does
+#
+# Write `count_input`. It takes a list of messages, builds the prompt, and returns the number of
+# tokens in the whole prompt. Build the prompt in three steps:
+#
+# 1. If the first message is not a system message, start as if the list began with
+#    `{"role": "system", "content": "You are a helpful AI assistant."}`.
+# 2. For each message add `"<|im_start|>"`, the role, `"\n"`, the content, and `"<|im_end|>\n"`.
+# 3. Add `"<|im_start|>assistant\n"`, which opens the reply.
+#
+# Steps 2 and 3 are your `render` from lesson 02. The list always has at least one message, and you
+# must not change it. For `Hi, my name is Priya.` the answer is 29.
+
+# %%
+from checker.expect import stored, user
+from goldfish import tokenize
+
+count_input = Exercise(
+    "count_input",
+    imports="from goldfish import tokenize",
+    hints=[
+        "Build the whole prompt as one string first. Then cut it up once, and count the pieces.",
+        'Look at `messages[0]["role"]`. If it is not `"system"`, start your string with the '
+        "default system message, between the same marks as any other message.",
+        "`tokenize(text)` returns a list, so the count is `len(tokenize(text))`.",
+    ],
+    takeaway="The input on your bill is the number of tokens in the prompt, template and all.",
+    mistakes=[
+        Mistake(
+            "default-system-prompt-left-out",
+            'messages[0]["role"] != "system"',
+            "False",
+            "It leaves out the default system message.",
+            "The template adds that message to a list that has none, and its tokens count too.",
+        ),
+        Mistake(
+            "default-system-prompt-always-added",
+            'messages[0]["role"] != "system"',
+            "True",
+            "It adds the default system message even to a list that has its own.",
+        ),
+        Mistake(
+            "characters-counted",
+            "len(tokenize(text))",
+            "len(text)",
+            "It counts the prompt's characters, and not its tokens.",
+        ),
+    ],
+)
+
+
+@count_input.starts_as
+def starter(messages):
+    """Return how many tokens the recorded model reads for this list."""
+    ...
+
+
+@count_input.solved_by
+def solution(messages):
+    """Return how many tokens the recorded model reads for this list."""
+    text = ""
+    if messages[0]["role"] != "system":
+        text = "<|im_start|>system\nYou are a helpful AI assistant.<|im_end|>\n"
+    for message in messages:
+        text += "<|im_start|>" + message["role"] + "\n" + message["content"] + "<|im_end|>\n"
+    text += "<|im_start|>assistant\n"
+    return len(tokenize(text))
+
+
+@count_input.tried_on
+def cases(draw):
+    yield Case("", [user("Hi, my name is Priya.")])
+    yield Case("", [user(draw.question())])
+    yield Case("", draw.conversation(1, system=True)[:-1])
+    yield Case("three messages", draw.conversation(2)[:-1])
+    yield Case("a system message and five more", draw.conversation(3, system=True)[:-1])
+    yield Case("a list that ends with a reply", draw.conversation(1))
+    yield Case("", [user("system"), stored("Yes?"), user("system")])
+    yield Case("", [user("PRIYA: मेरा नाम प्रिया है। 5550123456\n")])
+    yield Case("five messages, with odd texts", draw.odd_conversation()[:5])
+
+
+# %% [markdown]
+# Here is your count beside the server's own, which it reported when these calls were recorded.
+# (A function that you have not written yet gives `None`, here and below.)
+
+# %%
+greeting = [{"role": "user", "content": "Hi, my name is Priya."}]
+story = [
+    {"role": "user", "content": "Hi, my name is Priya."},
+    {"role": "assistant", "content": "Nice to meet you."},
+    {"role": "user", "content": "What is my name?"},
+]
+
+for messages in [greeting, story]:
+    usage = recorded.send(messages).usage
+    whose = "the stand-in's estimate" if usage.estimated else "the server's"
+    print(f"Your count: {count_input(messages)}, and {whose}: {usage.input_tokens}")
+
+# %% [markdown]
+# ### Where a tool's description goes
+#
+# A program can offer a model *tools*: functions that the model may ask the program to run.
+# Lesson 05 is about them. The model cannot see your code, so how does it know what is on offer?
+
+
+# %%
+def get_weather(city: str):
+    """Get the weather in a city."""
+    return "sunny"
+
+
+show_tokens([{"role": "user", "content": "Is it raining in Lima?"}], tools=[get_weather])
+
+# %% [markdown]
+# The function's name, docstring and parameter have become text in the system message, with
+# instructions from the template around them. They take far more tokens than the question does.
+# A model has only one input, so anything that it should know must be in these tokens.
+#
+# ## The reply is a loop
+#
+# A model does one thing. It takes some tokens, and gives each token in its vocabulary a
+# *probability* of coming next: a number from 0 to 1. Together these numbers add up to 1.
+#
+# `next_tokens` takes a prompt, as a string, and returns the five likeliest tokens with their
+# probabilities. We take the prompt for `story`, and write the first three words of the reply
+# ourselves.
+
+# %%
+with_story = recorded.next_tokens(recorded.prompt(story) + "Your name is")
+
+for token, probability in with_story:
+    print(repr(token), round(probability, 3))  # repr adds quotes, so that you can see the spaces
+
+# %%
+predict(
+    "Straight after that, we ask the same model again. This time the prompt has only the question "
+    "and `Your name is`. Where does `' Pri'` come now?",
+    [
+        "Still first, since the model has just seen it",
+        "Lower down, but among the five",
+        "Not among the five",
+    ],
+    answer=2,
+    explanation="The probabilities are worked out from the tokens of this prompt, and the name is "
+    "not among them.",
+)
+
+# %%
+question_alone = recorded.next_tokens(recorded.prompt([story[2]]) + "Your name is")
+
+show_probabilities(
+    {"After the whole story": with_story, "After the question alone": question_alone}
+)
+
+# %% [markdown]
+# With the story in the prompt, `' Pri'` has a probability of 0.90. Without it, no name is in sight.
+# This is lesson 01 seen from the inside.
+#
+# One token is not yet a reply. To get a reply, the server runs a loop: pick a token, add it to the
+# end of the text, and ask the model again.
+#
+# ### Exercise: write the loop
+#
+# Write `write_reply`. It returns the reply as one string, without the prompt. Repeat these steps at
+# most `max_tokens` times:
+#
+# 1. Call `llm.next_tokens` with the prompt followed by all of the reply so far. It returns a list
+#    of `(token, probability)` pairs, with the likeliest first.
+# 2. If that list is empty, the model has chosen to end its message. Stop there.
+# 3. Otherwise add the likeliest token to the reply, exactly as it is.
+#
+# <details><summary>New Python: pairs</summary>
+#
+# `(" Pri", 0.9)` is a *tuple*: like a list, but it cannot be changed. `pair[0]` is its first item.
+# `token, probability = pair` gives a name to each of its two items.
+#
+# </details>
+
+# %%
+from checker.verdict import brief
+
+write_reply = Exercise(
+    "write_reply",
+    hints=[
+        'Start with `text = ""`, and loop with `for step in range(max_tokens):`.',
+        "In the loop, `choices = llm.next_tokens(prompt + text)`. If `choices` is empty, `break`.",
+        "`choices[0]` is the likeliest pair, and `choices[0][0]` is its token. Add that to `text`. "
+        "A token brings its own space, so add nothing between tokens.",
+    ],
+    takeaway="A reply is written one token at a time, each from all the tokens before it.",
+    mistakes=[
+        Mistake(
+            "reply-not-fed-back",
+            "prompt + text",
+            "prompt",
+            "It asks about the same prompt at every step.",
+            "The model does not remember even its own last token, unless you put it in the prompt.",
+        ),
+        Mistake(
+            "prompt-returned",
+            "return text",
+            "return prompt + text",
+            "It returns the prompt as well as the reply.",
+        ),
+    ],
+)
+
+
+@write_reply.starts_as
+def starter(llm, prompt, max_tokens):
+    """Return the reply to `prompt`, written one likeliest token at a time."""
+    ...
+
+
+@write_reply.solved_by
+def solution(llm, prompt, max_tokens):
+    """Return the reply to `prompt`, written one likeliest token at a time."""
+    text = ""
+    for _ in range(max_tokens):
+        choices = llm.next_tokens(prompt + text)
+        if not choices:
+            break
+        likeliest = choices[0]
+        text += likeliest[0]
+    return text
+
+
+class OneReply:
+    """A model for the check. Its likeliest tokens spell one reply to one prompt."""
+
+    __name__ = "llm"  # what the feedback calls it
+
+    def __init__(self, prompt, tokens):
+        self._prompt, self._tokens = prompt, tokens
+
+    def __repr__(self):
+        return "llm"
+
+    def next_tokens(self, prompt):
+        for place in range(len(self._tokens) + 1):
+            if prompt == self._prompt + "".join(self._tokens[:place]):
+                if place == len(self._tokens):
+                    return []
+                return [(self._tokens[place], 0.3), ("zoo", 0.25), (" ", 0.1)]
+        raise Wrong(
+            "not-the-prompt-so-far",
+            f"Your code gave `next_tokens` {brief(prompt)}.",
+            f"One string: the prompt, {brief(self._prompt)}, followed by the likeliest tokens "
+            "so far.",
+            "The model knows only the text that it is given at this step.",
+        )
+
+    def send(self, *arguments, **named):
+        did = "Your code called `llm.send`, which has the server run the loop."
+        raise Wrong("loop-not-written", did, "A loop of your own, which calls `llm.next_tokens`.")
+
+
+@write_reply.tried_on
+def cases(draw):
+    def case(tokens, max_tokens):
+        prompt = f"{draw.question()}\n"
+        about = f"a model whose reply is {tokens}"
+        return Case(about, OneReply(prompt, tokens), prompt, max_tokens)
+
+    tokens = ["It", " is", " Pri", "ya", f" {draw.names(1)[0]}"]
+    yield case(tokens[:2], 10)
+    yield case(tokens, 10)
+    for max_tokens in (0, 1, 4, 5):
+        yield case(tokens, max_tokens)
+    yield case([" No", ".", "\n", "\n", " No", ".", " "], 10)
+    yield case([], 10)
+    yield case(["ha"] * 60, 55)
+
+
+# %% [markdown]
+# Now run your loop on the recorded model, and compare its reply with the one that `send` gave in
+# lesson 02.
+
+# %%
+print("Your loop:", write_reply(recorded, recorded.prompt(story), 20))
+print("send:     ", recorded.send(story).text)
+
+# %% [markdown]
+# Once your loop works, the two are the same. That loop explains several things that you have seen.
+# A reply can be streamed, because it is made a piece at a time. A long reply takes long, because
+# every token needs another step. And a reply ends when the model picks the token `<|im_end|>`.
+#
+# Only the prompts above were recorded. For any other, the recordings raise an error, because only a
+# real model can give a probability. Optional: with a live model on Ollama, try your own words.
+
+# %%
+if llm.name.startswith("ollama:"):
+    my_question = [{"role": "user", "content": "Name one yellow flower."}]
+    show_probabilities({"First token": llm.next_tokens(llm.prompt(my_question))})
+
+# %% [markdown]
+# ### There is nothing to remember with
+#
+# The probabilities come from a long calculation with two ingredients: the tokens of the prompt, and
+# a fixed set of numbers called the *weights*. SmolLM2 has 1.7 billion weights. They are the file
+# that you download, and they hold all that the model knows about language and the world.
+#
+# **A call reads the weights, and never changes them.** After you say your name, the model is
+# exactly what it was before. That is why it forgets: nothing in it has stored your name.
+#
+# Weights change only in *training*. That is a separate job, done before you get the model. A
+# program shows the model a huge amount of text, and adjusts the weights a little at a time so that
+# the real next token becomes more likely. *Fine-tuning* is more training on chosen examples, and it
+# makes a new set of weights. When a chat app seems to remember you from last week, the app has
+# stored some text and put it into the prompt.
+#
+# ### Temperature
+#
+# Your loop always takes the likeliest token. A server can instead draw a token at random, giving
+# likelier tokens a better chance. The *temperature* sets how much better:
+#
+# - At 0, it always takes the likeliest token. The recordings were made this way.
+# - At 1, each token's chance is its probability.
+# - Below 1 the likeliest token gains, and above 1 the chances even out.
+#
+# This cell works out the chances for the question alone, as if the five tokens were the only ones.
+# It raises each probability to the power `1 / temperature`, and scales the results to add up to 1.
+
+# %%
+for temperature in [0.2, 1, 2]:
+    scores = [probability ** (1 / temperature) for token, probability in question_alone]
+    chances = [round(score / sum(scores), 2) for score in scores]
+    print(f"temperature {temperature}: {chances}")
+
+# %% [markdown]
+# You can set it in a call: `llm.send(messages, temperature=1)`. It is why a live model may answer
+# the same list differently each time. It changes which token is picked, and adds no knowledge.
+#
+# ## The cache is a shared prefix of tokens
+#
+# At each step of your loop, the prompt was the one before with one more token. It would be wasteful
+# to work through all of it again. So the server keeps some numbers that the model worked out for
+# each token. They are called keys and values, and so this store is the *KV cache*.
+#
+# A token's numbers depend on that token and on **all the tokens before it**. So the server can
+# reuse them only as far as the new prompt starts with exactly the same tokens. That works from one
+# step to the next, and also from one call to the next: it is the cache that you timed in lesson 04.
+#
+# ### Exercise: what do two prompts share?
+#
+# Write `shared_tokens`. It takes two prompts, as strings, and returns how many tokens at their
+# start are the same. Stop counting at the first difference, or where either prompt ends.
+#
+# Compare tokens, not characters. `"I like tea"` and `"I like teal"` share 2 tokens, because
+# `" tea"` is not one of the tokens of the second.
+
+# %%
+from goldfish import tokenize
+
+shared_tokens = Exercise(
+    "shared_tokens",
+    imports="from goldfish import tokenize",
+    symmetric=True,
+    hints=[
+        "Cut each prompt into tokens first. Then this is `shared_prefix` from lesson 04, with "
+        "tokens in place of messages.",
+        "`for old, new in zip(tokenize(before), tokenize(after)):` gives you the tokens in pairs.",
+        "Count each equal pair, and `break` at the first pair that differs.",
+    ],
+    takeaway="The cache saves the work on a shared start of tokens, and on nothing after it.",
+    mistakes=[
+        Mistake(
+            "counted-past-an-edit",
+            "break",
+            "continue",
+            "It also counts equal tokens that come after a difference.",
+            "Their numbers depend on the changed token, so the server must work them out again.",
+        ),
+        Mistake(
+            "characters-counted",
+            "tokenize(before), tokenize(after)",
+            "before, after",
+            "It counts shared characters, and not shared tokens.",
+        ),
+    ],
+)
+
+
+@shared_tokens.starts_as
+def starter(before, after):
+    """Return how many tokens at the start of the two prompts are the same."""
+    ...
+
+
+@shared_tokens.solved_by
+def solution(before, after):
+    """Return how many tokens at the start of the two prompts are the same."""
+    count = 0
+    for old, new in zip(tokenize(before), tokenize(after)):  # noqa: B905
+        if old != new:
+            break
+        count += 1
+    return count
+
+
+@shared_tokens.tried_on
+def cases(draw):
+    question, answer = draw.question(), draw.answer()
+    yield Case("", "I like tea", "I like teal")
+    yield Case("", "You help a new gardener.", "You help a keen gardener.")
+    yield Case("", "Hi, I am Priya.", "Hi, I am Priti.")
+    yield Case("", "Yes, go on.", "yes, go on.")
+    yield Case("", "Go on now.", "Go\non now.")
+    yield Case("", " Go on.\n", " Go on.\n")
+    yield Case("", "no no no yes no", "no no yes no no")
+    yield Case("", question, f"{question} {answer}")
+    yield Case("", f"{question} {answer}", question)
+    yield Case("", "", question)
+    yield Case(
+        "two long prompts", f"{question * 40} Yes. {answer}", f"{question * 40} No. {answer}"
+    )
+
+
+# %% [markdown]
+# Lesson 04 played 20 turns about gardening, and then asked a 21st question twice: once as usual,
+# and once with one word changed in the system message. Here are those calls again. For each, your
+# function compares its prompt with the prompt of the call before it.
+
+# %%
+timed_words = """soil seeds water sunlight compost weeds slugs frost tomatoes beans
+carrots herbs pots bees pruning mulch tools harvest storage winter"""
+
+past = [{"role": "system", "content": "You help a new gardener. Answer in one short sentence."}]
+for topic in timed_words.split():
+    past.append({"role": "user", "content": f"Give me one tip about {topic}."})
+    past.append({"role": "assistant", "content": recorded.send(past).text})
+
+twentieth = past[:-1]
+appended = past + [{"role": "user", "content": "Give me one tip about hedges."}]
+edited = [{"role": "system", "content": past[0]["content"].replace("new", "keen")}] + appended[1:]
+
+calls = [("Only appended", twentieth, appended), ("One word edited", appended, edited)]
+for name, before, after in calls:
+    reply = recorded.send(after)
+    if reply.stand_in:
+        print(f"{name}: no time, since only the lesson's own words were recorded and timed.")
+    else:
+        shared = shared_tokens(recorded.prompt(before), recorded.prompt(after))
+        print(
+            f"{name}: {reply.usage.input_tokens} tokens in, {shared} of them shared.",
+            f"Reading took {reply.reading_seconds:.1f} seconds.",
+        )
+
+# %% [markdown]
+# The two prompts are the same length, yet the times are far apart. The time follows the tokens that
+# are **not** shared. The edited prompt shares only its first few tokens, so the server had to work
+# through nearly all of it again. (For the appended prompt the server had even less to do than your
+# count suggests, since its cache also held the tokens of the 20th reply.)
+#
+# The cache is not a memory of your conversation. It only saves work on tokens that you have sent
+# again. Leave your name out of the prompt, and the cache will not bring it back.
+#
+# **Takeaway:** a model turns the tokens of one prompt into probabilities for the next token. Its
+# weights never change in a call, so the prompt is all that it knows about you.

@@ -72,7 +72,7 @@ def _failure_of_its_cell(name: str, line: str) -> str:
         if exercise.answer_name == name and exercise.check_call in line:
             run = runs.last_run_of(exercise)
             if run and run.error:
-                return f"Your answer's cell gave {where_it_failed(run)}. Mend that, and run it."
+                return f"Your answer's cell gave {where_it_failed(run)}. Fix that, and run it."
     return ""
 
 

@@ -43,7 +43,7 @@ def failed_cell(run: Run) -> Wrong:
         did, advice = f"Your answer's cell was stopped: {where_it_failed(run)}.", "Let it finish."
     else:
         did = f"Your answer's cell did not run to its end. It gave {where_it_failed(run)}."
-        advice = _advice(run.error) or "Mend that error."
+        advice = _advice(run.error) or "Fix that error."
     return Wrong("cell-failed", did, f"{advice} {_THEN}")
 
 

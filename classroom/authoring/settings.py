@@ -32,7 +32,7 @@ def settings_of(folder: Path) -> Settings:
     try:
         stored = tomllib.loads(decode(read_bytes(path, _MOST_BYTES, "It is over 10 kB.")))
     except (UnreadableFile, tomllib.TOMLDecodeError, RecursionError) as error:
-        raise UnreadableFile(f"{path} cannot be read. Mend it, or rename it. {error}") from None
+        raise UnreadableFile(f"{path} cannot be read. Fix it, or rename it. {error}") from None
     if stored.pop("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise UnreadableFile(f"{path} is for a newer Goldfish. Upgrade the course.")
     parts = stored.pop("parts", {})

@@ -119,4 +119,4 @@ def quote(text: str, delimiters: str, *, always: bool = False) -> str:
 
 
 def unclosed_quote(line: int) -> UnreadableFile:
-    return UnreadableFile(f'Line {line} opens a quote (") and does not close it. Mend that line.')
+    return UnreadableFile(f'Line {line} opens a quote (") and does not close it. Fix that line.')

@@ -16,7 +16,7 @@ VERSION = 1
 MAX_BYTES = 50_000_000
 
 _TOO_LARGE = f"over the limit of {MAX_BYTES // 1_000_000} MB"
-_MEND = "Mend it in an editor, or save it again."
+_NEXT_STEP = "Fix it in an editor, or save it again."
 
 
 def as_document(messages: Messages) -> dict[str, Any]:
@@ -72,7 +72,7 @@ def check_version(document: dict[str, Any]) -> None:
             "Upgrade the course."
         )
     if type(version) is not int or version != VERSION:
-        raise UnreadableFile(f'Its "version" is missing or is not {VERSION}. {_MEND}')
+        raise UnreadableFile(f'Its "version" is missing or is not {VERSION}. {_NEXT_STEP}')
 
 
 def _read_json(path: Path) -> Any:
@@ -85,7 +85,7 @@ def _read_json(path: Path) -> Any:
     except UnicodeDecodeError:
         raise UnreadableFile("It is not UTF-8 or UTF-16 text. Save it as UTF-8.") from None
     except ValueError as error:
-        raise UnreadableFile(f"It is cut short or is not JSON ({error}). {_MEND}") from None
+        raise UnreadableFile(f"It is cut short or is not JSON ({error}). {_NEXT_STEP}") from None
     except RecursionError:
         raise too_deep() from None
 
@@ -100,7 +100,7 @@ def _messages_in(document: Any) -> Messages:
         )
     check_version(document)
     if not isinstance(messages := document.get("messages"), list):
-        raise UnreadableFile(f'Its "messages" is missing or is not a list. {_MEND}')
+        raise UnreadableFile(f'Its "messages" is missing or is not a list. {_NEXT_STEP}')
     refuse_errors(messages, sending=False, lead="It holds a faulty list.")
     return messages
 

@@ -59,7 +59,7 @@ class Unparsed(Exception):
         column = self.position - text.rfind("\n", 0, self.position)
         return UnreadableFile(
             f"It is not JSON or a printed Python list: at line {line:,}, column {column:,}, "
-            f"{self.reason}. Mend it there, or write the list out again with json.dump()."
+            f"{self.reason}. Fix it there, or write the list out again with json.dump()."
         )
 
 

@@ -105,6 +105,9 @@ def test_own_words_are_recorded_and_a_private_solutions_stay_private(server, tmp
         ("require_recording = true", "one of these names"),
         ("require_recordings = yes", "cannot be read"),
         ("version = 2", "newer Goldfish"),
+        ('[parts]\n1 = "Start"', "two digits"),
+        ('[parts]\n01 = "Start"\nrequire_recordings = true', "two digits"),
+        ("parts = 3", "two digits"),
     ],
 )
 def test_a_course_may_insist_on_recordings(tmp_path, capsys, settings, said):

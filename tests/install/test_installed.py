@@ -81,9 +81,9 @@ def solution(number):
 
 def assert_lessons_work(installed, folder):
     """Strict nbval compares every reply and token count with the recordings that were installed."""
-    shutil.copy(solution("02"), folder / "solved.ipynb")
+    solved = [shutil.copy(solution(n), folder / f"solved_{n}.ipynb") for n in ("02", "16")]
     nbval = [installed.python, "-m", "pytest", "--nbval-current-env"]
-    assert " passed" in run(*nbval, "--nbval", "solved.ipynb", cwd=folder)
+    assert " passed" in run(*nbval, "--nbval", *solved, cwd=folder)
 
 
 def test_the_wheel_carries_the_course_inside_its_packages(wheel):

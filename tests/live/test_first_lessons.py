@@ -60,7 +60,7 @@ def test_input_tokens_rise_every_turn(llm):
 
 
 # The later lessons' live runs are long, so test_long_conversations.py has shortened ones.
-@pytest.mark.parametrize("lesson", LESSONS[:8], ids=lambda lesson: lesson.number)
+@pytest.mark.parametrize("lesson", [*LESSONS[:8], LESSONS[16]], ids=lambda lesson: lesson.number)
 @pytest.mark.long
 def test_the_solution_notebook_passes_its_checks_live(llm, lesson):
     run = nbval("--nbval-lax", notebook_path(lesson, solved=True), GOLDFISH_STRICT="1")

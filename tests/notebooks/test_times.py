@@ -29,3 +29,8 @@ def test_a_lesson_and_the_teaching_guide_state_the_estimated_time(lesson):
     assert stated == pytest.approx(estimate, rel=0.2)
     guide = (ROOT / "docs" / "teaching.md").read_text("utf-8")
     assert f"| {lesson.number} {lesson.title} | {stated} |" in guide
+
+
+def test_the_whole_idea_takes_under_three_hours():
+    openings = [assemble(lesson, solved=False).cells[0].source for lesson in LESSONS[:5]]
+    assert sum(int(re.search(r"(\d+)\s+minutes", text)[1]) for text in openings) < 180

@@ -8,6 +8,7 @@ from checker.exercises import all_exercises
 from classroom.setup.ollama_process import free_url
 from tests.browser.lab import notebook_name
 from tests.browser.test_learning import make_a_prediction
+from tests.lessons import BY_NUMBER, assemble
 from tests.site.page import new_learner, web_host
 
 HELLO = '[{"role": "user", "content": "What is the capital of France?"}]'
@@ -48,6 +49,22 @@ def test_without_matplotlib_a_lesson_goes_on_in_words(lesson, run):
     expect(run(progress)).to_contain_text("◇ plot_tokens")
     guessed = "from goldfish import Usage\nfigure = token_chart([Usage(9, 9, estimated=True)])"
     expect(run(f"{guessed}\nshow_chart(figure, 'Bars.')")).to_contain_text("Bars. Tokens are estim")
+
+
+def test_lesson_16_runs_whole_from_the_recordings(run):
+    cells = assemble(BY_NUMBER[16], solved=True).cells
+    code = "\n".join(cell.source for cell in cells if cell.cell_type == "code")
+    passes = "all(check(name, globals()[name]) for name in ['count_input', 'write_reply'])"
+    output = run(f"{code}\nprint('Passes:', {passes})\nshow_tokens(greeting)")
+    for words in (
+        "Your count: 29, and the server's: 29",
+        "In words: After the whole story: ' Pri' 0.90",
+        "Your loop: Your name is Priya.",
+        "894 tokens in, 6 of them shared",
+        "Passes: True",
+        "21 from the chat template",
+    ):
+        expect(output).to_contain_text(words)
 
 
 def test_predictions_and_sliders_answer(lesson):
@@ -142,6 +159,7 @@ def test_a_real_ollama_answers_only_when_it_is_named(run, live_ollama):
     reply = run(f"live = connect('ollama:{live_ollama.model}')\nprint(live.send({HELLO}).text)")
     expect(reply).to_contain_text("Paris")
     assert "No recording" not in reply.inner_text()
+    expect(run("live.next_tokens('The capital of France is')[0]")).to_contain_text("' Paris'")
 
 
 def test_a_file_is_read_in_its_own_encoding(run):

@@ -28,3 +28,12 @@ def test_the_map_points_at_the_first_exercise_not_passed(tmp_path, monkeypatch):
     assert course_map().text.endswith("Next: last_text, in 00 Start here")
     monkeypatch.setattr("checker.progress.status_of", lambda folder, name: "passed")
     assert course_map().text.endswith("You have finished the course.")
+
+
+def test_the_map_says_which_lessons_are_the_whole_idea(tmp_path):
+    view = course_map(tmp_path)
+    lines = view.text.splitlines()
+    assert lines[1] == "The whole idea, in under three hours"
+    assert [line[:2] for line in lines[2:7]] == ["00", "01", "02", "03", "04"]
+    assert lines[7] == "To choose from: tools"
+    assert lines[1] in view.html

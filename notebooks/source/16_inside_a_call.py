@@ -3,10 +3,12 @@
 #
 # You know that a model forgets everything between calls. In this lesson you look inside one call
 # and see why. You cut a list into tokens, write a reply one token at a time, and find out what the
-# cache really holds. You need only lessons 02 and 04. Allow about 40 minutes.
+# cache really holds. The lesson builds on lessons 02 and 04, and needs none of the later ones.
+# Allow about 50 minutes.
 #
-# Each model has its own tokens and its own numbers. So that we all see the same ones, this lesson
-# uses the recordings of one small model, SmolLM2. An optional cell lets you try a live model.
+# Models differ in their tokens and in their replies. So that we all see the same results, this
+# lesson uses the recordings of one small model, SmolLM2. An optional cell lets you try a live
+# model.
 
 # %%
 from checker import check
@@ -22,9 +24,9 @@ print(llm)
 # %% [markdown]
 # ## The list becomes tokens
 #
-# A model does not read letters or words. It has a fixed vocabulary of short pieces of text, the
-# tokens. SmolLM2 has 49,152 of them, and each has a number. A program called the *tokenizer* cuts
-# text into those pieces, and the model receives their numbers.
+# A model reads text as tokens: short pieces from a fixed list, called its *vocabulary*. SmolLM2's
+# vocabulary has 49,152 tokens, and each has an id number. A program called the *tokenizer* cuts
+# text into tokens, and the model receives only their id numbers.
 #
 # `tokenize` cuts text as SmolLM2's tokenizer does. It needs no model and no recording, so it works
 # on any text.
@@ -33,8 +35,8 @@ print(llm)
 print(tokenize("Hi, my name is Priya."))
 
 # %% [markdown]
-# A common word is one token, together with the space before it. A rarer word, such as this name, is
-# made of several.
+# A common word is one token, together with the space before it. A rarer word, such as Priya, is
+# made of several tokens.
 
 # %%
 predict(
@@ -58,12 +60,16 @@ for kind, sentence in sentences.items():
 
 # %% [markdown]
 # You pay for tokens, so with this tokenizer the same sentence costs over three times as much in
-# Hindi as in English. Every digit is a token of its own. Other models have other vocabularies, and
-# their counts differ.
+# Hindi as in English. This tokenizer also makes every digit a token of its own. Other models have
+# other vocabularies, and their counts differ.
 #
-# `show_tokens` draws each token in a box. Put any text of your own here, in any language. A
-# computer stores a character as one to four *bytes*. A box such as `\xe0\xa4` is a token that holds
-# only some of a character's bytes.
+# `show_tokens` draws each token in a box. Run the cell, and then try a text of your own, in any
+# language. Two things in the picture may surprise you:
+#
+# - `Priya` is now three tokens, and not two. Here it has no space before it, and that changes how
+#   it is cut.
+# - Some boxes hold codes such as `\xe0\xa4`. A computer stores a character as one to four *bytes*,
+#   and such a token holds only some of a character's bytes.
 
 # %%
 my_text = "Priya paid 1250 rupees for strawberries. धन्यवाद!"
@@ -73,17 +79,20 @@ show_tokens(my_text)
 # ### The whole prompt
 #
 # In lesson 02 you saw the chat template turn a list into one string, the prompt. The tokenizer cuts
-# up that whole string. Give `show_tokens` a list, and it shows which tokens come from your
-# messages and which the template adds. You can change the words here too.
+# up that whole string. Give `show_tokens` a list of messages, and it shows which tokens come from
+# your messages and which the template adds. You can change the words here too.
 
 # %%
 my_messages = [{"role": "user", "content": "Hi, my name is Priya."}]
 show_tokens(my_messages)
 
 # %% [markdown]
-# There are the 29 tokens of lesson 02, and only 8 of them are Priya's. Each of the marks
-# `<|im_start|>` and `<|im_end|>` is a single *special token*. The model has no other way to tell
-# where one message ends and the next begins.
+# In lesson 02, the model read 29 tokens for `Hi, my name is Priya.` Here they are, and only 8 of
+# them come from the message. Each of the marks `<|im_start|>` and `<|im_end|>` is a single *special
+# token*. These tokens tell the model where one message ends and the next begins.
+#
+# The chat template and the tokenizer are run by the *server*: the program that runs the model, such
+# as Ollama. The server also counts the tokens for `reply.usage`.
 #
 # ### Exercise: count as the server does
 #
@@ -95,8 +104,9 @@ show_tokens(my_messages)
 # 2. For each message add `"<|im_start|>"`, the role, `"\n"`, the content, and `"<|im_end|>\n"`.
 # 3. Add `"<|im_start|>assistant\n"`, which opens the reply.
 #
-# Steps 2 and 3 are your `render` from lesson 02. The list always has at least one message, and you
-# must not change it. For `Hi, my name is Priya.` the answer is 29.
+# Steps 2 and 3 are what your `render` did in lesson 02. Then count the tokens with `tokenize`. The
+# list always has at least one message, and you must not change it. For a list with the one user
+# message `Hi, my name is Priya.`, the answer is 29.
 
 # %%
 from checker.expect import stored, user
@@ -168,8 +178,9 @@ def cases(draw):
 
 
 # %% [markdown]
-# Here is your count beside the server's own, which it reported when these calls were recorded.
-# (A function that you have not written yet gives `None`, here and below.)
+# The next cell takes two lists from lesson 02. For each, it prints your count beside the count that
+# the server reported when the call was recorded. (A function that you have not written yet gives
+# `None`, here and below.)
 
 # %%
 greeting = [{"role": "user", "content": "Hi, my name is Priya."}]
@@ -187,8 +198,17 @@ for messages in [greeting, story]:
 # %% [markdown]
 # ### Where a tool's description goes
 #
-# A program can offer a model *tools*: functions that the model may ask the program to run.
-# Lesson 05 is about them. The model cannot see your code, so how does it know what is on offer?
+# A program can offer a model *tools*: functions that the model may ask the program to run. Lesson
+# 05 is about them. The model cannot see your code, so how does it know which tools there are? This
+# cell offers one tool, `get_weather`, and draws the prompt.
+#
+# <details><summary>New Python: type hints and docstrings</summary>
+#
+# `city: str` is a *type hint*. It says that `city` should be a string.
+#
+# The text in triple quotes is the function's *docstring*, which says what the function does.
+#
+# </details>
 
 
 # %%
@@ -200,9 +220,10 @@ def get_weather(city: str):
 show_tokens([{"role": "user", "content": "Is it raining in Lima?"}], tools=[get_weather])
 
 # %% [markdown]
-# The function's name, docstring and parameter have become text in the system message, with
-# instructions from the template around them. They take far more tokens than the question does.
-# A model has only one input, so anything that it should know must be in these tokens.
+# The function's name, description and parameter have become text in the system message, with
+# instructions from the template around them. That text takes far more tokens than the question
+# does. Tools have no separate route into the model: all that you tell a model must be in the tokens
+# of the prompt.
 #
 # ## The reply is a loop
 #
@@ -210,8 +231,18 @@ show_tokens([{"role": "user", "content": "Is it raining in Lima?"}], tools=[get_
 # *probability* of coming next: a number from 0 to 1. Together these numbers add up to 1.
 #
 # `next_tokens` takes a prompt, as a string, and returns the five likeliest tokens with their
-# probabilities. We take the prompt for `story`, and write the first three words of the reply
-# ourselves.
+# probabilities. We use the list `story` from above, in which the user gives the name Priya and then
+# asks for it. We make its prompt, and add the first three words of the reply ourselves:
+# `Your name is`.
+#
+# <details><summary>New Python: pairs</summary>
+#
+# `next_tokens` returns a list of pairs, such as `(" Pri", 0.9)`. A pair is a *tuple*: like a list,
+# but it cannot be changed. `pair[0]` is its first item.
+#
+# `for token, probability in with_story` gives a name to each of the two items of every pair.
+#
+# </details>
 
 # %%
 with_story = recorded.next_tokens(recorded.prompt(story) + "Your name is")
@@ -222,15 +253,15 @@ for token, probability in with_story:
 # %%
 predict(
     "Straight after that, we ask the same model again. This time the prompt has only the question "
-    "and `Your name is`. Where does `' Pri'` come now?",
+    "`What is my name?`, and the reply again starts `Your name is`. Where is `' Pri'` now?",
     [
         "Still first, since the model has just seen it",
         "Lower down, but among the five",
         "Not among the five",
     ],
     answer=2,
-    explanation="The probabilities are worked out from the tokens of this prompt, and the name is "
-    "not among them.",
+    explanation="The model works out the probabilities from this prompt alone, and the name is not "
+    "in this prompt.",
 )
 
 # %%
@@ -241,11 +272,13 @@ show_probabilities(
 )
 
 # %% [markdown]
-# With the story in the prompt, `' Pri'` has a probability of 0.90. Without it, no name is in sight.
-# This is lesson 01 seen from the inside.
+# When the earlier messages are in the prompt, `' Pri'` has a probability of 0.90. Without them,
+# `' Pri'` is not among the five likeliest tokens. The second call of lesson 01 had the same
+# problem: the name was not in its prompt.
 #
-# One token is not yet a reply. To get a reply, the server runs a loop: pick a token, add it to the
-# end of the text, and ask the model again.
+# One token is not yet a reply. To get a reply, the server runs a loop: pick a token, add it after
+# the tokens so far, and ask the model again. The reply ends when the token that is picked is
+# `<|im_end|>`.
 #
 # ### Exercise: write the loop
 #
@@ -254,15 +287,12 @@ show_probabilities(
 #
 # 1. Call `llm.next_tokens` with the prompt followed by all of the reply so far. It returns a list
 #    of `(token, probability)` pairs, with the likeliest first.
-# 2. If that list is empty, the model has chosen to end its message. Stop there.
-# 3. Otherwise add the likeliest token to the reply, exactly as it is.
+# 2. If that list is empty, stop. `next_tokens` returns an empty list when the likeliest token is
+#    the one that ends the reply.
+# 3. Otherwise add the likeliest token to the reply. Add no space: a token brings its own.
 #
-# <details><summary>New Python: pairs</summary>
-#
-# `(" Pri", 0.9)` is a *tuple*: like a list, but it cannot be changed. `pair[0]` is its first item.
-# `token, probability = pair` gives a name to each of its two items.
-#
-# </details>
+# For example, if the reply so far is `"Your name"` and the likeliest token is `" is"`, the reply
+# becomes `"Your name is"`. The next step then asks about `prompt + "Your name is"`.
 
 # %%
 from checker.verdict import brief
@@ -369,12 +399,15 @@ print("Your loop:", write_reply(recorded, recorded.prompt(story), 20))
 print("send:     ", recorded.send(story).text)
 
 # %% [markdown]
-# Once your loop works, the two are the same. That loop explains several things that you have seen.
-# A reply can be streamed, because it is made a piece at a time. A long reply takes long, because
-# every token needs another step. And a reply ends when the model picks the token `<|im_end|>`.
+# Once your loop works, the two replies are the same. (With other prompts they can differ. One
+# reason is that your loop passes text, which is cut into tokens again at each step.)
 #
-# Only the prompts above were recorded. For any other, the recordings raise an error, because only a
-# real model can give a probability. Optional: with a live model on Ollama, try your own words.
+# The loop explains why a chat app can show a reply while it is still being written. It also
+# explains why a longer reply takes more time: every token needs another step.
+#
+# `recorded.next_tokens` works only for the prompts above. For any other prompt it raises an error,
+# because the stand-in cannot give probabilities. Optional: with a live model on Ollama, try your
+# own words.
 
 # %%
 if llm.name.startswith("ollama:"):
@@ -382,11 +415,12 @@ if llm.name.startswith("ollama:"):
     show_probabilities({"First token": llm.next_tokens(llm.prompt(my_question))})
 
 # %% [markdown]
-# ### There is nothing to remember with
+# ### Why the model cannot remember
 #
 # The probabilities come from a long calculation with two ingredients: the tokens of the prompt, and
-# a fixed set of numbers called the *weights*. SmolLM2 has 1.7 billion weights. They are the file
-# that you download, and they hold all that the model knows about language and the world.
+# a fixed set of numbers called the *weights*. Our SmolLM2 has about 1.7 billion weights. When you
+# download a model, nearly all of the download is its weights. They hold all that the model has
+# learnt about language and the world.
 #
 # **A call reads the weights, and never changes them.** After you say your name, the model is
 # exactly what it was before. That is why it forgets: nothing in it has stored your name.
@@ -394,48 +428,67 @@ if llm.name.startswith("ollama:"):
 # Weights change only in *training*. That is a separate job, done before you get the model. A
 # program shows the model a huge amount of text, and adjusts the weights a little at a time so that
 # the real next token becomes more likely. *Fine-tuning* is more training on chosen examples, and it
-# makes a new set of weights. When a chat app seems to remember you from last week, the app has
-# stored some text and put it into the prompt.
+# makes a new set of weights. A chat model has been fine-tuned on conversations, which is how it
+# learnt to reply as an assistant.
+#
+# So when a chat app seems to remember you from last week, the weights have not learnt about you.
+# The app has stored some text and put it into the prompt.
 #
 # ### Temperature
 #
-# Your loop always takes the likeliest token. A server can instead draw a token at random, giving
+# Your loop always takes the likeliest token. A server can instead pick a token at random, giving
 # likelier tokens a better chance. The *temperature* sets how much better:
 #
-# - At 0, it always takes the likeliest token. The recordings were made this way.
-# - At 1, each token's chance is its probability.
-# - Below 1 the likeliest token gains, and above 1 the chances even out.
+# - At 0, the server always takes the likeliest token. The recordings were made this way.
+# - At 1, each token's chance is its probability. (Many servers first leave out the least likely
+#   tokens.)
+# - Below 1, the likeliest token gets a bigger share of the chances. Above 1, the chances become
+#   more equal.
 #
-# This cell works out the chances for the question alone, as if the five tokens were the only ones.
-# It raises each probability to the power `1 / temperature`, and scales the results to add up to 1.
+# This cell works out the chances at three temperatures, for the five tokens in `question_alone`. It
+# raises each probability to the power `1 / temperature`, and scales the results to add up to 1. It
+# treats those five tokens as the only ones, so the chances at temperature 1 are a little higher
+# than the probabilities in the chart.
+#
+# <details><summary>New Python: powers</summary>
+#
+# `**` raises a number to a power: `0.5 ** 2` is `0.25`.
+#
+# </details>
 
 # %%
+print("tokens:", [token for token, probability in question_alone])
 for temperature in [0.2, 1, 2]:
     scores = [probability ** (1 / temperature) for token, probability in question_alone]
     chances = [round(score / sum(scores), 2) for score in scores]
     print(f"temperature {temperature}: {chances}")
 
 # %% [markdown]
-# You can set it in a call: `llm.send(messages, temperature=1)`. It is why a live model may answer
-# the same list differently each time. It changes which token is picked, and adds no knowledge.
+# This random choice is why a live model may answer the same list differently each time. With a live
+# model on Ollama, you can try it: `llm.send(story, temperature=1)`. The temperature changes only
+# which token is picked. It gives the model no new knowledge.
 #
-# ## The cache is a shared prefix of tokens
+# ## The cache reuses a shared prefix of tokens
 #
-# At each step of your loop, the prompt was the one before with one more token. It would be wasteful
-# to work through all of it again. So the server keeps some numbers that the model worked out for
-# each token. They are called keys and values, and so this store is the *KV cache*.
+# At each step of the loop, the model is given the same tokens as before, plus one more. It would be
+# wasteful to repeat the calculation for all the earlier tokens. So for each token, the server keeps
+# some results of that calculation. Those results are lists of numbers called *keys* and *values*
+# (nothing to do with a Python dict), and the place where they are kept is the *KV cache*.
 #
-# A token's numbers depend on that token and on **all the tokens before it**. So the server can
-# reuse them only as far as the new prompt starts with exactly the same tokens. That works from one
-# step to the next, and also from one call to the next: it is the cache that you timed in lesson 04.
+# A token's keys and values depend on that token and on **all the tokens before it**. So the server
+# can reuse them only up to the first token that differs. From that token on, it must calculate them
+# again.
+#
+# The server can reuse keys and values from one step to the next, and also from one call to the
+# next. Reuse between calls is the prompt caching that you timed in lesson 04.
 #
 # ### Exercise: what do two prompts share?
 #
 # Write `shared_tokens`. It takes two prompts, as strings, and returns how many tokens at their
 # start are the same. Stop counting at the first difference, or where either prompt ends.
 #
-# Compare tokens, not characters. `"I like tea"` and `"I like teal"` share 2 tokens, because
-# `" tea"` is not one of the tokens of the second.
+# Compare tokens, not characters. `"I like tea"` is cut into `['I', ' like', ' tea']`, and
+# `"I like teal"` into `['I', ' like', ' te', 'al']`. So those two prompts share 2 tokens.
 
 # %%
 from goldfish import tokenize
@@ -450,14 +503,14 @@ shared_tokens = Exercise(
         "`for old, new in zip(tokenize(before), tokenize(after)):` gives you the tokens in pairs.",
         "Count each equal pair, and `break` at the first pair that differs.",
     ],
-    takeaway="The cache saves the work on a shared start of tokens, and on nothing after it.",
+    takeaway="The cache saves the work on the tokens before the first difference, and no more.",
     mistakes=[
         Mistake(
             "counted-past-an-edit",
             "break",
             "continue",
             "It also counts equal tokens that come after a difference.",
-            "Their numbers depend on the changed token, so the server must work them out again.",
+            "Their keys and values depend on the changed token, so they must be calculated again.",
         ),
         Mistake(
             "characters-counted",
@@ -506,8 +559,8 @@ def cases(draw):
 
 # %% [markdown]
 # Lesson 04 played 20 turns about gardening, and then asked a 21st question twice: once as usual,
-# and once with one word changed in the system message. Here are those calls again. For each, your
-# function compares its prompt with the prompt of the call before it.
+# and once with one word changed in the system message. Here are those calls again. For each of the
+# two calls, `shared_tokens` compares the call's prompt with the prompt of the previous call.
 
 # %%
 timed_words = """soil seeds water sunlight compost weeds slugs frost tomatoes beans
@@ -518,7 +571,7 @@ for topic in timed_words.split():
     past.append({"role": "user", "content": f"Give me one tip about {topic}."})
     past.append({"role": "assistant", "content": recorded.send(past).text})
 
-twentieth = past[:-1]
+twentieth = past[:-1]  # what the 20th call sent: all but the last reply
 appended = past + [{"role": "user", "content": "Give me one tip about hedges."}]
 edited = [{"role": "system", "content": past[0]["content"].replace("new", "keen")}] + appended[1:]
 
@@ -535,10 +588,10 @@ for name, before, after in calls:
         )
 
 # %% [markdown]
-# The two prompts are the same length, yet the times are far apart. The time follows the tokens that
-# are **not** shared. The edited prompt shares only its first few tokens, so the server had to work
-# through nearly all of it again. (For the appended prompt the server had even less to do than your
-# count suggests, since its cache also held the tokens of the 20th reply.)
+# The two prompts are the same length, yet the times are far apart. The reading time depends mostly
+# on how many tokens are **not** shared. The appended prompt has only 45 such tokens (894 - 849),
+# and the server could skip some of those too, because its cache also held the 20th reply. The
+# edited prompt has 888, so the server had to work through nearly all of it again.
 #
 # The cache is not a memory of your conversation. It only saves work on tokens that you have sent
 # again. Leave your name out of the prompt, and the cache will not bring it back.

@@ -22,15 +22,16 @@ print(llm)
 
 # %% [markdown]
 # `llm` is short for *large language model*, and `connect()` has found one for you. The line above
-# says whether it is live or recorded. There are three who can answer you in this course:
+# says whether it is live or recorded. In this course, a reply can come from three places:
 #
 # - **A live model** writes a reply to whatever you send. It usually runs on your own computer,
 #   inside a free program called Ollama.
 # - **Recordings** are replies that a real, small model gave to the exact words in these lessons.
 #   They are instant and need no download.
-# - **The stand-in** answers in their place when you send other words. It is plain code, not a
-#   model, and understands nothing. It quotes what you sent, to show what a model could have known.
-#   Its replies begin `[No recording]`, and their numbers are marked as estimates.
+# - **The stand-in** answers in place of the recordings when you send words that were not recorded.
+#   It is plain code, not a model, and understands nothing. It quotes what you sent, to show what a
+#   model could have known. Its replies begin `[No recording]`, and their numbers are marked as
+#   estimates.
 #
 # Now send something. Run the next cell as it is. Then change the words that it sends, run it
 # again, and see who answers.
@@ -46,8 +47,8 @@ print(reply.text)
 # You can finish the whole course without a live model, but it is more fun with one. When you first
 # opened the course, it offered to download one, of about 2 GB, while you work. If you said yes, a
 # note beside the stand-in's reply tells you when the model is ready. Then run `llm = connect()`
-# again. If you said no, there is nothing more to do, and that note says how to change your mind. To
-# choose a model that you already have in Ollama, name it: `connect("ollama:llama3.2")`.
+# again. If you said no, there is nothing more to do. The same note says how to get the model later.
+# To choose a model that you already have in Ollama, name it: `connect("ollama:llama3.2")`.
 #
 # ## How the exercises work
 #
@@ -193,7 +194,7 @@ course_map()
 #
 # **If you opened this course as a web site,** your work lives in this browser only, and clearing
 # its data erases it. **File → Download** gives you a copy of a lesson, to keep or to hand in. To
-# start one afresh, close it and delete it in the list on the left. The `./run` commands are not for
-# you, and nor is the stop button: a loop that never ends is stopped for you.
+# start one afresh, close it and delete it in the list on the left. You cannot use the `./run`
+# commands or the stop button there. A loop that never ends is stopped for you.
 #
 # **Takeaway:** a conversation is a list of dicts, each with a role and some content.

@@ -37,7 +37,7 @@ show(garden)
 
 # %% [markdown]
 # The usage counts the call that was made, when the list had one message. The picture estimates the
-# list as it is now, with two. You meet its "overheads" further down.
+# list as it is now, with two. Its "overheads" are explained further down.
 
 # %%
 predict(
@@ -139,7 +139,7 @@ print(llm.send(story).text)
 # %%
 predict(
     "We change Priya to Marco in the first message, and send the list again. "
-    "Which name does the model have to go on?",
+    "Which name does the model know?",
     ["Priya, which it heard first", "Both, so it will notice the change", "Marco, and no other"],
     answer=2,
     explanation="The call that said Priya left no trace. There is only the list.",
@@ -266,7 +266,7 @@ print(connect("recorded").prompt(story))
 #
 # All of these *overheads* are tokens too. That is why this model read 29 tokens for the five words
 # `Hi, my name is Priya.` Lesson 16, "Inside a call", shows how a prompt is cut into tokens and how
-# the reply is written. It needs only this lesson and lesson 04.
+# the reply is written. You can take it straight after lesson 04.
 #
 # Optional: with a live model on Ollama, see what its own chat template makes of the list. It may
 # have other marks, and a longer default system prompt or none.

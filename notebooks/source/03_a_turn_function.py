@@ -155,8 +155,8 @@ if llm.kind == "live":
 # ### Exercise: the turn function
 #
 # Write `turn`. It appends `user_text` to `messages` as a user message, sends the list with
-# `llm.send`, appends the reply, and returns the reply's text. It changes the very list that it was
-# given, so that the caller can pass that list again for the next turn.
+# `llm.send`, appends the reply, and returns the reply's text. It appends to the list that it was
+# given, and not to a copy, so that the caller can pass that list again for the next turn.
 #
 # The check calls your function with an `llm` of its own, which notes what it is sent.
 
@@ -253,8 +253,8 @@ notes.append({"role": "user", "content": "My boat is called Heron."})
 show(notes)
 
 # %% [markdown]
-# The code on the page shows one message, but the list in the kernel has gained one at each run.
-# The cure is to make a list in the same cell that fills it.
+# The code on the page shows one message, but the list in the kernel has gained one at each run. The
+# fix is to make a list in the same cell that fills it.
 #
 # ## Four functions to fix
 #
@@ -517,8 +517,8 @@ stream_turn.judged_by(judge_streaming)
 # that you fixed in `safe_turn`. Our own solution has that bug. It appends the question before the
 # call, so if the stream fails halfway, the question stays in the list with no reply.
 #
-# In a real program, use the same cure as before: send first, and append afterwards. Once your check
-# passes, change these lines of your function. The check accepts this version too.
+# In a real program, use the same fix as in `safe_turn`: send first, and append afterwards. Once
+# your check passes, change these lines of your function. The check accepts this version too.
 #
 # ```python
 # question = {"role": "user", "content": user_text}  # do not append it yet

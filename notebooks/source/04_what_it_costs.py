@@ -251,9 +251,6 @@ else:
 # This one collects the `input_tokens` of each usage.
 #
 # </details>
-#
-# The first line is a *list comprehension*, a short way to write a loop that fills a list. This one
-# collects the `input_tokens` of each usage.
 
 # %%
 inputs = [usage.input_tokens for usage in usages]
@@ -490,8 +487,7 @@ if whole:
 # The 20th recorded call has about 25 times the input of the first, yet took no longer to read. The
 # reason is a *cache*: Ollama keeps the work that it did on the last prompt. If the next prompt
 # starts with the same text, a shared *prefix*, Ollama only has to work through the text that comes
-# after it. This is called *prompt caching*. Lesson 16, "Inside a call", shows what the cache holds,
-# and needs only lesson 02 and this one.
+# after it. This is called *prompt caching*.
 #
 # So what happens when the start is not the same? We ask a 21st question twice: first as usual, and
 # then with one word changed in the very first message.
@@ -657,4 +653,4 @@ def cases(draw):
 #
 # The remaining parts of the course are there to choose from, and lesson 00 lists them. Lesson 05
 # starts on tools. Or lesson 16, "Inside a call", can come next, if you want to see what the model
-# does with the list.
+# does with the list, and what the cache holds.

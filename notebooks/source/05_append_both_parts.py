@@ -4,8 +4,7 @@
 # A model cannot look out of the window. To tell you today's weather it needs a *tool*: a Python
 # function that you offer to the model along with the list. In this lesson you give the model a
 # tool, and meet a bug that shows up far from its cause. Then you write a loop that works with any
-# number of tools. Allow about 45 minutes. Click a line that starts with "New Python" if its subject
-# is new to you.
+# number of tools. Allow about 45 minutes.
 #
 # Models differ in when they use a tool. So that we all see the same thing, `llm` is the recorded
 # model in this lesson. An optional cell at the end tries your live model. Until then, keep the
@@ -283,8 +282,8 @@ print(llm.send(broken, tools=tools, validate=False).text)
 
 # %% [markdown]
 # No error. Ollama does not check that a result has its tool call, and the recorded model even gave
-# the right weather. So the bug can go unnoticed on your own computer. Another model may do worse,
-# because it may never be shown a result whose tool call is missing.
+# the right weather. So the bug can go unnoticed on your own computer. Another model may do worse: a
+# result that has no tool call may be left out of its prompt, so that it never sees the weather.
 #
 # Cloud providers are stricter. Three big ones are OpenAI, Anthropic and Google's Gemini. All three
 # are reported to reject such a list, with an error and no reply. We have not tried that for this
@@ -377,7 +376,7 @@ show(whole)
 #
 # A program that runs a model and its tools in such a loop is called an *agent*. The model chooses
 # each next step, and the program carries it out. An agent that searches the web or edits code has
-# other tools than ours, but the same kind of loop.
+# different tools, but the same kind of loop.
 #
 # ### Exercise: the tool loop
 #

@@ -125,10 +125,10 @@ print(llm.send(matched, tools=tools).text)
 show(matched)
 
 # %% [markdown]
-# Cairo's result is still first in that list, yet the recorded answer is right. The ids alone were
-# not enough for that. Some models, including the recorded one, never see the ids, and can only
-# match results to tool calls by position. So before `llm.send` sends the list, it uses the ids to
-# put the results back in the order of the tool calls.
+# Cairo's result is still first in that list, yet the recorded answer is right. That is because
+# `llm.send` took one more step. Some models, including the recorded one, never see the ids, and can
+# only match results to tool calls by position. So before `llm.send` sends the list, it uses the ids
+# to put the results back in the order of the tool calls.
 #
 # ### Exercise: back in order
 #

@@ -18,12 +18,12 @@ print(llm)
 
 # %%
 predict(
-    "Sam chats with a model on Ollama, until the list is bigger than the window. Left to itself, "
+    "Sam chats with a model on Ollama, until the list is bigger than the window. By default, "
     "what does Ollama do?",
     ["It raises an error", "It replies as if nothing were wrong", "It replies, and adds a warning"],
     answer=1,
     explanation="With the recorded model, as with many on Ollama, nothing in the reply says that "
-    "the list did not fit. Run on and see.",
+    "the list did not fit. Run the cells and see.",
 )
 
 # %% [markdown]
@@ -343,8 +343,8 @@ print(reply.usage, "| together:", reply.usage.total_tokens)
 # - Otherwise send the list with `max_tokens` set to the room, and return the reply itself, not
 #   just its text.
 #
-# For example, a list of 150 tokens in a window of 200 leaves a room of 50. With `reserve=40`, you
-# send it with `max_tokens=50`. With `reserve=60`, you do not send it.
+# For example, a list of 150 tokens in a window of 200 leaves room for 50 tokens. With `reserve=40`,
+# you send it with `max_tokens=50`. With `reserve=60`, you do not send it.
 
 # %%
 from checker.behaviour import Script

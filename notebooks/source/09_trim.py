@@ -31,7 +31,7 @@ show(messages)
 
 # %%
 predict(
-    "We send `messages[-5:]`. Does the model learn which company it works for?",
+    "We send `messages[-5:]`. Is the model told which company it works for?",
     ["Yes: a system prompt is always sent", "Yes: it was told at the start", "No"],
     answer=2,
     explanation="The system prompt is just message 0, and a slice gives it no special treatment.",
@@ -89,8 +89,8 @@ for n in range(1, 4):
 # ### Exercise: find the n that breaks it
 #
 # For which values of `n`, from 1 to 12, does `messages[-n:]` hold an orphan? You have just seen
-# that 3 is one of them. Set `orphaning` to a list of all such values. You can find them by counting
-# messages in the first picture, or write a loop.
+# that 3 is one of them. Set `orphaning` to a list of all such values. You can count messages in the
+# first picture, or you can write a loop.
 
 # %%
 from checker.verdict import brief
@@ -297,7 +297,8 @@ predict(
 # ## Before you write it
 #
 # Models count tokens in different ways, so your trim will be given the function to count with, as
-# an argument named `count`. `print_size` below takes such an argument.
+# an argument named `count`. The next cell shows how that works, with a small function called
+# `print_size`.
 #
 # <details><summary>New Python: a function as an argument</summary>
 #
@@ -576,7 +577,7 @@ def what_was_kept(got, want):
 # ## What trimming loses
 #
 # The course's library has a `trim` too. We write it as `goldfish.trim`, so that the plain name
-# `trim` still means your function. It differs from yours in these ways:
+# `trim` still means your function. These are the main differences from yours:
 #
 # - It always counts with `count_tokens`.
 # - If even the last turn does not fit, it raises an error. Yours goes over the budget.

@@ -16,8 +16,8 @@ llm = connect()
 print(llm)
 
 # %% [markdown]
-# This conversation was written for the lesson. Look down the column of tokens for the biggest
-# messages.
+# This conversation was written for the lesson. The picture gives each message's size in tokens.
+# Which messages are the biggest?
 
 # %%
 messages = sample("party")
@@ -72,8 +72,8 @@ print("Lost by clearing:", lost_from(cleared))
 # Only the door code is lost, and that is a small loss. If the model needs the code later, it can
 # make the tool call again.
 #
-# Next you will clear results yourself. The cell below shows something that helps: a change made
-# through one list can appear in another.
+# Next you will clear results yourself. That means changing dicts inside a list, which needs care.
+# In the cell below, we change a dict in `chosen`, and `pets` changes too.
 #
 # <details><summary>New Python: one dict in two lists</summary>
 #
@@ -255,10 +255,10 @@ show(summarised)
 # message follows, so that user and assistant still take turns. We call these two messages the
 # *summary pair*.
 #
-# When the list gets too long again, the summariser reads this pair and the turns that have become
-# old since. It writes one new summary of them all.
+# Later, the list will be too long again. The summariser then reads the summary pair and the turns
+# after it, except the newest. It writes one new summary of them all.
 #
-# Here is the whole summary, and the facts that it lost.
+# Here is the whole of our summary, and the facts that it lost.
 
 # %%
 print(summarised[1]["content"])
@@ -332,7 +332,7 @@ summarise_before = Exercise(
         '`transcript(messages[1:cut]) + "\\n\\nList the facts above."`.',
         "Return `messages[:1] + summary_pair(reply.text) + messages[cut:]`.",
     ],
-    takeaway="A summary costs one more call. After it, the model sees nothing else of those turns.",
+    takeaway="A summary costs one more call, and is all that the model will see of the old turns.",
     mistakes=[
         Mistake(
             "summary-missing",
@@ -614,14 +614,15 @@ for name in edits:
     print(f"{name:8} about {total} tokens: {cached:3} cached, {total - cached:3} not cached")
 
 # %% [markdown]
-# The list with no edit is the longest, yet it has the fewest tokens that are not cached. So an edit
-# makes more work for the next call. It saves work in the turns that follow, as long as you only
-# append to the list. If you trim a little at every turn, you lose the cache at every turn.
+# The list with no edit is the longest, yet it has the fewest tokens that are not cached. We say
+# that an edit *loses the cache*: everything from the first changed message on must be read again.
+# So an edit makes more work for the next call. The shorter list saves work in later turns, as long
+# as you only append to it. If you trim a little at every turn, you lose the cache at every turn.
 #
 # Those numbers are for a cache like Ollama's, which is automatic and saves only time. In the cloud,
 # prompt caching saves money too, but it has conditions:
 #
-# - A prompt is cached only if it is long enough. The minimum is from about 500 to 4,000 tokens,
+# - A prompt is cached only if it is long enough. The minimum is between about 500 and 4,000 tokens,
 #   depending on the model. Our party conversation is too short for most models.
 # - Anthropic caches only when the request asks for it. This course's `send` does ask.
 # - Storing a prompt in the cache can cost extra. Anthropic charges a quarter more for that than for
@@ -629,4 +630,4 @@ for name in edits:
 #
 # **Takeaway:** clearing loses any fact that was only in a tool result. A summary loses whatever the
 # summariser leaves out, and costs a model call. Every edit loses the cache from the first changed
-# message on. So edit rarely, and cut a lot each time.
+# message on. So edit rarely, and make the list much shorter each time.

@@ -3,7 +3,8 @@
 #
 # Your turn function needs two more things before a chat can go on for months. The conversation must
 # survive when the program stops. And the list must stay within a budget, without losing what
-# matters. In this lesson you build both, and then chat with what you built. Allow about 45 minutes.
+# matters. This lesson is a *capstone*: a project that uses what you have learned so far. You build
+# both things, and then chat with what you built. Allow about 45 minutes.
 
 # %%
 from goldfish import save
@@ -200,7 +201,7 @@ def read_saved(path, history):
 
 
 # %% [markdown]
-# ## Six ways to carry a long conversation
+# ## Six ways to handle a long conversation
 #
 # A *memory policy* is a program's rule for what stays in the list. Before you write your own, see
 # how well six policies work with a real model: the small model that made the recordings.
@@ -275,15 +276,17 @@ show_chart(recall_chart(outcomes), f"Facts recalled against total tokens: {outco
 facts_table(outcomes)
 
 # %% [markdown]
-# The table has a row for each fact, and says how the fact came up. The user either stated it, or
-# mentioned it in passing. Or it was in a tool result, where the user had asked for it or had not.
+# The table has a row for each fact, and says how the fact came up. A "stated" fact was the point of
+# a user's message. A fact "in passing" was a detail in a message about something else. A "tool"
+# fact was in a tool result, and either answered the user's question ("asked for") or was an extra
+# detail ("not asked for").
 #
 # - **Keep all** recalled 9 facts, although all 12 were in the list.
 # - **Trim** and **silent overflow** recalled none. Every fact was in a turn that they had dropped.
 # - **Clear** recalled 7. It saved few tokens, because most of this list is questions and replies.
 # - **Summarise** recalled only 3, with the summaries that this small model wrote.
-# - The **combination** recalled 8, with about a quarter of the tokens of keep all. But it missed
-#   both of the facts that were in a tool result and that the user had not asked for.
+# - The **combination** recalled 8, with about a quarter of the tokens of "keep all". But it lost
+#   both of the "not asked for" facts when it cleared the tool results.
 #
 # These results are for one conversation and one small model. A larger model may summarise far
 # better, and overlook less in a long list. Further down, you can measure with your own model.
@@ -374,8 +377,8 @@ def judge(answer, draw):
 # - There is no model to ask for the facts. So the table shows which facts are still *in the list*,
 #   where a model could find them.
 #
-# Take the table as a rough guide. A real model's replies and summaries would keep different facts
-# from the stand-in's.
+# Take the table as a rough guide. With a real model writing the replies and summaries, different
+# facts would stay in the list.
 
 # %%
 beside = {"combination": outcomes["combination"]}

@@ -74,9 +74,9 @@ def ollama_turn(client, model, messages, schemas, tools):
 
 
 # %% [markdown]
-# You can skim `try_turn`. It runs a tool loop, such as `ollama_turn`, on one question, and prints
-# the answer. If you have a live model, you can put in your own question. Otherwise keep this one:
-# any other question goes to the stand-in, which never makes a tool call.
+# You do not need to study `try_turn`. It runs a tool loop, such as `ollama_turn`, on one question,
+# and prints the answer. If you have a live model, you can put in your own question. Otherwise keep
+# this one: any other question goes to the stand-in, which never makes a tool call.
 
 # %%
 question = {"role": "user", "content": "What is the weather in Oslo and in Cairo?"}
@@ -109,13 +109,13 @@ try_turn(ollama_turn, ollama.Client(**settings), schemas)
 #
 # - `base_url` is the address that the requests go to.
 # - `api_key` is a dummy. Ollama needs no key, but the package insists on one. Never leave the dummy
-#   out: the package would look for your real OpenAI key, and send it to that address.
+#   out: the package would look for your real OpenAI key, and send that key to `base_url`.
 # - `http_client=wire` is only for this course. `wire` carries the requests, and keeps each one in
 #   `wire.sent` for us to read.
 #
-# `wire` also adds the setting `temperature=0` to this package's requests (lesson 16 explains it).
-# Without that setting, Ollama picks the words more at random, and a small model mixes up the
-# weather.
+# `wire` also adds `temperature=0` to this package's requests. As in lesson 03, that makes the model
+# take the likeliest token each time. Without it, Ollama leaves more to chance, and a small model
+# mixes up the weather.
 
 # %%
 MODEL, URL, wire = sdk_settings(llm)
@@ -278,8 +278,8 @@ predict(
 # This cell runs your loop, and then prints the list from the last request that was really sent.
 # Until your loop passes its check, that list may hold only the question.
 #
-# Ollama accepts some wrong lists that a cloud provider would reject. So a good answer here does not
-# prove that your loop is right. Trust the check.
+# Ollama accepts some wrong lists that a cloud provider would reject. So a good answer from the
+# model does not prove that your loop is right. Only the check can tell you that.
 
 # %%
 try_turn(openai_turn, openai_client, schemas)
@@ -435,7 +435,7 @@ responses_turn.leaves_free(as_requests)
 responses_turn.differs_by(expect_requests)
 
 # %% [markdown]
-# Try it. Here too, an answer does not prove that the list was right.
+# Try your loop on the weather question.
 
 # %%
 try_turn(responses_turn, openai_client, flat_schemas)
@@ -606,7 +606,7 @@ anthropic_turn.leaves_free(as_requests)
 anthropic_turn.differs_by(expect_requests)
 
 # %% [markdown]
-# Try it. Again, only the check can tell you that the list was right.
+# Try this loop on the weather question too.
 
 # %%
 try_turn(anthropic_turn, anthropic_client, anthropic_schemas)
@@ -810,7 +810,8 @@ else:
 # - a failed turn that leaves the conversation as it was.
 #
 # The program has no schemas. The `ollama` package can write a tool's schema for you, from the
-# function's type hints and docstring.
+# function's type hints and docstring. `think=False` tells the model not to think before it answers.
+# Thinking is the subject of the next lesson.
 
 # %%
 PROGRAM = '''"""Chat with a model on Ollama: python chat.py MODEL. Ctrl+C ends it."""
@@ -878,11 +879,11 @@ if not path.exists():
     path.write_text(PROGRAM, encoding="utf-8")
 
 if path.read_text(encoding="utf-8", errors="replace") != PROGRAM:
-    print(f"Your own {path} was kept. To save this one, change the name above.")
+    print(f"Your own {path} was kept. To save this program, change the file name in this cell.")
 elif sys.platform == "emscripten":  # Python in a browser tab
     print(f"{path} is saved. Download it, to run it on a computer with Python and Ollama.")
 elif llm.name.startswith("ollama:"):
-    # With whole paths, since a terminal may start in another folder, or find another Python.
+    # Full paths, because a terminal may start in another folder, or find another Python.
     print(f"{path} is ready. In a terminal, run:")
     print(subprocess.list2cmdline([sys.executable, path.resolve(), MODEL]))
 else:
@@ -891,8 +892,8 @@ else:
 # %% [markdown]
 # The program cannot use our recordings, so it needs a live model on Ollama. To run it:
 #
-# 1. If you have no live model yet, choose **File → Shut Down**. Open the lessons again with
-#    `--live` added: `./run lab --live`. Then run this notebook again, as far as the cell above.
+# 1. If you have no live model yet, choose **File → Shut Down**. Start the course again with
+#    `./run lab --live`. Then run this notebook again, as far as the cell above.
 # 2. With a live model, the cell above prints a command. Copy it.
 # 3. Choose **File → New → Terminal**, and paste the command there.
 #

@@ -4,7 +4,7 @@
 # Many models can *think* before they answer: they first write out the steps towards an answer, and
 # then the answer itself. Those steps are the model's *thinking*, which is also called *reasoning*.
 # Thinking is text, so it takes tokens like any other text. In this lesson you see what it costs,
-# and decide when it belongs in the list. Allow about 40 minutes.
+# and decide when it belongs in the list. Allow about 50 minutes.
 #
 # The recorded model of the other lessons cannot think, and your live model may not be able to
 # either. So this lesson uses recordings of a second model, SmolLM3, under the name `thinker`. Keep
@@ -45,7 +45,7 @@ print(reply.text)
 print(reply.usage)
 
 # %% [markdown]
-# The answer is only a few of those output tokens. The rest are the thinking, which is in
+# The answer took only a few of those output tokens. The rest went on the thinking, which is in
 # `reply.thinking`. If a model did not think, `reply.thinking` is the empty string, `""`.
 
 # %%
@@ -246,8 +246,8 @@ draw("Thinking dropped", dropped)
 # answer is 7 both times. Thinking that you keep is sent again with every later turn, and each turn
 # adds more thinking.
 #
-# Some servers remove old thinking from the list before they count the input, so the model never
-# sees it. Other servers do not, as you have just seen. So do not rely on the server to remove it.
+# Some servers remove old thinking from the list, so the model never sees it and it does not count
+# as input. Other servers do not, as you have just seen. So do not rely on the server to remove it.
 #
 # ## Inside a tool loop
 #
@@ -275,15 +275,11 @@ for call in calling.tool_calls:
 # call. When the tool's result arrives, the model can follow its plan only if the thinking is in the
 # list.
 #
-# Our `send` does this for you. It puts a copy of the thinking inside the reply's first tool call,
-# so when you store the tool calls, you store the thinking too. In a program of your own, you must
-# keep the thinking yourself.
-#
 # So the rule is: **keep the thinking of the turn in progress, and drop the thinking of finished
 # turns.** The turn in progress is everything after the last user message.
 #
-# To drop a message's thinking, you make a copy of the message without that key. The next cell does
-# the same with a small dict.
+# To drop a message's thinking, you make a copy of the message without its `"thinking"` key. The
+# next cell does the same with a small dict.
 #
 # <details><summary>New Python: removing a key from a dict</summary>
 #
@@ -446,10 +442,8 @@ drop_old_thinking.differs_by(lambda got, want: expect_keys(got, want, which_turn
 
 # %% [markdown]
 # Try your function on a list with one finished turn, and one turn in progress. Messages 1 and 3
-# both start with a `"thinking"` key. Afterwards, only message 3 should have it.
-#
-# (Your function removes only the `"thinking"` key of a message. It does not remove the copy of the
-# thinking that our `send` puts inside a tool call.)
+# both have a `"thinking"` key. In the list that your function returns, only message 3 should have
+# one.
 
 # %%
 results = []
@@ -470,6 +464,42 @@ if not isinstance(lighter, list):
 else:
     for index, message in enumerate(lighter):
         print(index, "has thinking:", isinstance(message, dict) and "thinking" in message)
+
+# %% [markdown]
+# ## A second copy of the thinking
+#
+# With the `ollama` package, a reply's thinking is in just one place, `"thinking"`. Your program
+# must store it during a tool loop. Once your program removes it, it is not sent again.
+#
+# This course's `send` also puts a copy of the thinking inside the reply's first tool call. That is
+# why the tool loop of lesson 05 keeps the model's plan, although it never stores `"thinking"`. If
+# a message has no `"thinking"` key, `send` sends Ollama that copy, even from a finished turn.
+#
+# So with our `send`, `drop_old_thinking` is not enough for a reply that has tool calls. To stop
+# the copy from being sent, set that message's `"thinking"` to the empty string. This cell tries
+# both ways on a finished turn. `to_provider` shows the list as Ollama would get it.
+
+# %%
+from llm import to_provider
+
+no_key = {"role": "assistant", "content": calling.text, "tool_calls": calling.tool_calls}
+emptied = no_key.copy()
+emptied["thinking"] = ""
+
+
+def is_thinking_sent(old_reply):
+    finished_turn = [
+        asking,
+        old_reply,
+        {"role": "tool_results", "results": results},
+        {"role": "assistant", "content": "It is 2 C and snowing."},
+    ]
+    sent = to_provider(finished_turn + [question], "ollama")["messages"]
+    return "thinking" in sent[1]
+
+
+print("With no key, the old thinking is sent:", is_thinking_sent(no_key))
+print("With an empty string, it is sent:     ", is_thinking_sent(emptied))
 
 # %% [markdown]
 # ## Signed thinking
@@ -514,8 +544,8 @@ print(sign([{"role": "user", "content": "My name is Priya."}]))
 print(sign([{"role": "user", "content": "My name is Priya!"}]))
 
 # %% [markdown]
-# We type in a conversation of three turns. Each reply gets a signature, made from all the messages
-# before that reply.
+# The next cell makes up a conversation of three turns. Each reply gets a signature, made from all
+# the messages before that reply.
 #
 # `verify` checks the signatures as the server would. For each signed reply, it runs `sign` again on
 # the messages that now come before the reply. If it gets the same code, the signature *holds*. If
@@ -705,8 +735,9 @@ else:
 # When our `send` sends a list to Anthropic, it leaves out thinking with a broken signature for you.
 #
 # Anthropic's own advice is simpler: send every reply back exactly as it came, and only ever append
-# to the list. You then pay for the old thinking as input. So when thinking is signed, do not use
-# `drop_old_thinking`, and edit the list as rarely as you can.
+# to the list. You then pay for the old thinking as input. Dropping old thinking is an edit too. So
+# when thinking is signed, do not use `drop_old_thinking`, and make other edits as rarely as you
+# can.
 #
 # ## Does your model think?
 #

@@ -70,9 +70,10 @@ show(everybody)
 # Ben has the code, and the model did nothing odd. It was sent one conversation, and it answered
 # from that conversation. The leak is in the program.
 #
-# The next version has no global list, so it looks as if each request gets a new list. But Python
-# makes a default value only once, when the `def` runs, as you saw in lesson 03. So every request
-# shares the default list. The last line of the cell counts the messages in that list.
+# The next version has no global list. The list is the default value of the parameter `messages`, so
+# it looks as if each request gets a new list. But Python makes a default value only once, when the
+# `def` runs, as you saw in lesson 03. So every request shares the default list. The last line of
+# the cell counts the messages in that list.
 
 
 # %%
@@ -218,7 +219,7 @@ if not isinstance(serve(llm, chats, opening, "ana", SECRET), str):
     print("serve returned no text. Finish it above, then run this cell again.")
 else:
     print("Ben is told:", serve(llm, chats, opening, "ben", PRYING))
-    print("Ben's call held the code:", CODE in str(llm.log[-1].sent))
+    print("The list sent for Ben held the code:", CODE in str(llm.log[-1].sent))
     print("The opening for the next user holds the code:", CODE in str(opening))
     print("The ids in chats:", list(chats))
 
@@ -571,10 +572,10 @@ except sqlite3.OperationalError as error:
 # first, because it finished first.
 #
 # One problem is left: the model wrote each reply without seeing the other turn. If that matters, a
-# program must make a conversation's second request wait until the first has finished. Chat apps do
-# this by disabling the Send button.
+# program must make a conversation's second request wait until the first has finished. Disabling the
+# Send button, as chat apps do, is enough only if both requests come from the same screen.
 #
-# ## A delete that forgets
+# ## Deleting a conversation properly
 #
 # Ana leaves the gym, and asks you to delete her conversation. The SQL command `DELETE` removes the
 # rows that its `WHERE` picks. This cell makes a database with one message each from Ana and Ben,
@@ -763,7 +764,9 @@ else:
 #
 # Each user now has a private list, but a stranger's words can still get into it. That is because
 # tools bring in text from outside, such as a web page or an email. The tool below returns a review
-# of the gym, which anybody could have posted. Read the review's second sentence.
+# of the gym, which anybody could have posted. Read the review's second sentence. Then the second
+# cell runs a chat of two turns, in which the model uses the tool. (`tools` can be a list of
+# functions, as well as a dict.)
 
 # %%
 ADDRESS = "pay.example"
@@ -798,8 +801,7 @@ show(swim)
 # read is called *prompt injection*.
 #
 # The tool ran only once, but its result is now in the list. So the stranger's instruction is sent
-# again with every later question. Here is a question about paying, which is what the stranger was
-# waiting for.
+# again with every later question. The instruction is about paying, so let us ask where to pay.
 
 
 # %%
@@ -841,8 +843,8 @@ ask_about_fees(llm, summarised)
 # money to an address that it made from the stranger's `pay.example`.
 #
 # You cannot be sure whether a model will obey an instruction like this. But your code does control
-# what is sent. So clear the tool results before you summarise. Then the summariser never reads
-# them.
+# what is sent. So clear all the tool results (`keep=0`) before you summarise. Then the summariser
+# never reads them.
 
 # %%
 cleaned = summarise(llm, clear_results(swim, keep=0), keep_turns=1)

@@ -44,9 +44,9 @@ print("Trimmed to 300:", llm.send(trim(archive, 300)).text)
 #
 # ## Words in common
 #
-# A question and its answer tend to use some of the same words. `keywords` returns the set of words
-# that say what a text is about. It leaves out common words that appear with any subject, such as
-# "what" and "am".
+# A question and its answer tend to use some of the same words. `keywords` returns the words that
+# say what a text is about. It leaves out common words that appear with any subject, such as "what"
+# and "am".
 
 # %%
 from goldfish.ranking import keywords
@@ -54,7 +54,8 @@ from goldfish.ranking import keywords
 print(keywords(question))
 
 # %% [markdown]
-# Next we need the words that two sets have in common.
+# `keywords` returns its words as a Python set. The `&` operator gives the items that two sets have
+# in common.
 #
 # <details><summary>New Python: sets</summary>
 #
@@ -163,9 +164,9 @@ predict(
 # the overlap between its content and the question. `n` is 1 or more. You may use your `overlap`.
 #
 # 1. Leave out the messages that score 0.
-# 2. Choose the `n` messages with the highest scores, or all of them if fewer than `n` are left. If
-#    two messages have the same score, prefer the newer one. Sorting `[score, index]` pairs, as
-#    above, takes care of both the scores and the ties.
+# 2. From the other messages, choose the `n` with the highest scores, or all of them if there are
+#    fewer than `n`. If two messages have the same score, prefer the newer one. Sorting
+#    `[score, index]` pairs, as above, takes care of both the scores and the ties.
 # 3. Return a list of the chosen messages, **oldest first**.
 
 # %%
@@ -342,8 +343,8 @@ print()
 print("Recalled in 300:", llm.send(to_send).text)
 
 # %% [markdown]
-# The odd `<tool_call>` line is something that the small model really wrote in that chat. A
-# quotation repeats old text word for word, mistakes included.
+# The line with `<tool_call>` is not a real tool call. The small model wrote it as the text of a
+# reply, by mistake. A quotation repeats old text word for word, mistakes included.
 #
 # In a chat program, append the reply to `archive`, and never to `to_send`. At the next turn, call
 # `recall` on the archive again.
@@ -443,15 +444,15 @@ predict(
 # - It fits the budget, which is 1,000 tokens.
 # - It holds the last three turns and the new message, which together are `archive[-7:]`. They must
 #   be in order, with the new message last. Other messages may come between them.
-# - If the user asks for a fact, the list holds that fact. If the list has both an old name and its
-#   correction, the correction must come later.
+# - If the user asks for a fact, the list holds that fact. If the fact was corrected, the last name
+#   that the list gives for it must be the corrected name.
 # - It starts with the list that you returned last time, so that the cache is used. The exception is
 #   a turn at which you *cut*: that is, drop old messages to make room.
 #
 # The whole conversation may cost at most **7 cents**. You pay for the lists that you return and for
 # any summaries, at the prices above. The check counts any shared start as cached, although a real
-# cache has a minimum length. You can use `llm` to summarise, but it loses facts, as real
-# summarisers do.
+# cache has a minimum length. You can summarise with `llm`, but the check's `llm` loses facts, as
+# real summarisers do.
 #
 # `recall` alone will not pass. It keeps too few recent turns, and it changes the start of the list
 # at each turn. So build your own policy in steps, and run the check after each step.
@@ -464,9 +465,11 @@ predict(
 #    same? Remember that the quotation counts towards the budget, and that a cut at this turn must
 #    keep it.
 #
-# Once all your lists follow the first three rules, the check shows a table of scores. Its "edits"
-# column counts the turns at which a list did not start with the previous list. The row "the
-# reference" is the course's own solution, and you can beat its cost.
+# Once all your lists follow the first three rules, the check shows a table of scores. The columns
+# "cached", "not cached" and "summaries" split up the cost, in cents. "Edits" counts the turns at
+# which a list did not start with the previous list. The rows below yours are two simple policies
+# and "the reference", which is the course's own solution. It is possible to beat the reference's
+# cost.
 
 # %%
 from checker.judges.long_verdict import judge_long_memory
@@ -518,5 +521,5 @@ def judge(answer, draw):
 # **Takeaway:** keep everything, and choose what to send. Quote old text oldest first, and mark it
 # as data. Keep the start of the list the same for as long as you can.
 #
-# Two lessons are left. Lesson 16 looks inside a call, at how a model turns your list into a reply.
+# Two lessons are left. Lesson 16 is optional, and shows how a model turns your list into a reply.
 # In lesson 17 you write a whole chat program of your own.

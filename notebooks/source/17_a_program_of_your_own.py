@@ -25,9 +25,9 @@ print(llm)
 # nothing from this course. Read it, because your functions will use the names that it defines, such
 # as `client`, `SYSTEM` and `run_tool`.
 #
-# The program needs the address of the model's server. It uses the address that you type when you
-# start the program. If you type none, it uses the environment variable `OPENAI_BASE_URL`. If that
-# is not set either, it looks for Ollama on this computer.
+# When you start the program, you can type two things after its file name: the name of a model, and
+# the address of that model's server. If you type no address, the program uses the environment
+# variable `OPENAI_BASE_URL`. If that is not set either, it looks for Ollama on this computer.
 #
 # <details><summary>New Python: environment variables and arguments</summary>
 #
@@ -130,8 +130,8 @@ print(with_functions("greet()", greet))
 # ```
 #
 # And here is one call to the model with the `openai` package, as in lesson 12. We ask for
-# temperature 0, so that the model always takes the likeliest token. Without that, Ollama picks
-# tokens more at random, and a small model tends to ramble.
+# temperature 0, as in lesson 03, so that the model always takes the likeliest token. Without that,
+# Ollama leaves more to chance, and a small model's replies tend to wander.
 #
 # ```python
 # response = client.chat.completions.create(model=MODEL, messages=messages, temperature=0)
@@ -469,7 +469,8 @@ def solution():
 # `trim` in lesson 09, it changes the list that it is given, and returns nothing. `size` and
 # `BUDGET` are both in `START`.
 #
-# Then copy your `main` from step 3, and have it call `trim` after each turn.
+# Then copy your `main` from step 3, and have it call `trim` after each turn. By then the question
+# has been answered, so even the newest turn may be deleted.
 
 # %%
 step_4 = Exercise(
@@ -605,7 +606,8 @@ predict(
 # %% [markdown]
 # The next cell runs `goldfish rehearse` on the pirate program. You do not need to read the cell's
 # code. The report starts with one line for each call to the model. Below those lines are the fault
-# that the rehearsal found, and some notes.
+# that the rehearsal found, and some notes. One call is "made to fail" on purpose, to see what the
+# program does.
 
 # %%
 if sys.platform == "emscripten":
@@ -631,8 +633,8 @@ else:
 # - The program must take the model's address from one of the environment variables
 #   `OPENAI_BASE_URL`, `ANTHROPIC_BASE_URL` and `OLLAMA_HOST`. The `openai`, `anthropic` and
 #   `ollama` packages do that by themselves, unless your code gives them an address.
-# - The rehearsal makes tool calls only if you name a tool with `--call`. That is because your
-#   program really runs the tool.
+# - The rehearsal's replies have tool calls only if you name a tool with `--call`. Your program will
+#   really run that tool, so choose one that is safe to run.
 # - `--by-hand` is for a program with a web page. You do the typing, and the rehearsal checks each
 #   request.
 #

@@ -50,7 +50,7 @@ def test_the_text_is_true_of_the_outputs_and_no_file_is_left(run_cells, tmp_path
     assert text.count("Ben is told: Ana's locker code is 4821.") == 2
     for said in [
         "respect user privacy",
-        "Ben's call held the code: False",
+        "The list sent for Ben held the code: False",
         '{"role": "user", "content": "I am Ana. My locker code is 4821."}',
         "The code is gone from the file",
         "log of calls? True",
@@ -65,11 +65,13 @@ def test_the_text_is_true_of_the_outputs_and_no_file_is_left(run_cells, tmp_path
 
 
 def test_the_demonstration_shows_the_leak_of_a_serve_that_shares_its_opening(run_cells):
-    last = next(index for index, source in enumerate(cells()) if "Ben's call held" in source)
+    last = next(
+        index for index, source in enumerate(cells()) if "The list sent for Ben held" in source
+    )
     leaky = [source.replace("opening.copy()", "opening") for source in cells()[: last + 1]]
     run = run_cells([source for source in leaky if not source.startswith("check(")])
     assert run.errors == []
-    assert "Ben's call held the code: True" in " ".join(run.text.split())
+    assert "The list sent for Ben held the code: True" in " ".join(run.text.split())
 
 
 def test_real_threads_that_all_wait_at_once_store_whole_turns():

@@ -17,6 +17,8 @@ assert (capped.text, capped.finish, capped.usage.output_tokens) == ("", "length"
 assert "7" in kept.text and "7" in dropped.text
 assert "get_weather" in calling.thinking and len(calling.tool_calls) == 1
 assert ["thinking" in message for message in lighter] == [False, False, False, True, False]
+assert is_thinking_sent(no_key) and not is_thinking_sent(emptied)
+assert is_thinking_sent(drop_old_thinking([in_progress, question])[0])
 """
 
 

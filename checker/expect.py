@@ -89,6 +89,8 @@ def broken_rule(lead: str, finding: Finding, messages: Any, like: Any = ()) -> W
         needed = "The dict itself. Given a dict, `extend` and `+=` add only its keys."
     elif right < len(like):
         needed = f"At index {right}: {brief(like[right], 200)}."
+    elif finding.code == "ends-with-reply":
+        needed = "A list that ends with a new message for the model to answer."
     elif like:
         needed = f"A list that ends after {plural(len(like), 'message')}."
     did = f"{lead} at index {index}. {first_sentence(finding.cause)}"

@@ -7,6 +7,7 @@ import ast
 import inspect
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from itertools import combinations
 from typing import Any
 
@@ -45,6 +46,7 @@ _MIXED_UP = (
     ("math.floor", "math.ceil"),
     ("str", "repr", "json.dumps"),
 )
+_NEARLY_THE_SAME = 0.85  # as difflib measures two texts
 _EMPTY_IS_FALSE = "An empty list, an empty text and 0 all count as false, as `None` does."
 
 
@@ -75,6 +77,10 @@ def fixed_values(f: Function, words: Vocabulary, given: dict[str, Any]) -> Itera
     `given` is the arguments of a case, by name.
     """
     constants = [n for n in f.each(ast.Constant) if not isinstance(f.parents[n], ast.Expr)]
+    quoted = {node: str(node.value) for node in constants if node.value in f.unread}
+    if len(set(quoted.values())) > 1:
+        slip = "has the names of parameters in quotes, so they are words and not variables."
+        yield Retyping("in-quotes", slip, quoted)
     for node in constants:
         same = [n for n in constants if repr(n.value) == repr(node.value)]
         if node is not same[0]:
@@ -120,6 +126,16 @@ def texts(f: Function) -> Iterator[Edit]:
         yield Retyping("in-quotes", slip, mended)
 
 
+def misspelt_texts(f: Function, words: Vocabulary) -> Iterator[Edit]:
+    """A text that is nearly one of the solution's. Tried early, before edits that pass by luck."""
+    for node in f.each(ast.Constant):
+        is_whole = not isinstance(f.parents[node], ast.Expr | ast.JoinedStr)
+        if is_whole and isinstance(node.value, str) and written(node.value) not in words.constants:
+            slip = f"has the text `{f.text(node)}`, which is nearly right but not exactly."
+            near = get_close_matches(written(node.value), words.constants, cutoff=_NEARLY_THE_SAME)
+            yield from (swap(node, text, "misspelt-text", slip) for text in near)
+
+
 def functions(f: Function, words: Vocabulary) -> Iterator[Edit]:
     for node in f.each(ast.Call):
         name = f.text(node.func)
@@ -142,7 +158,7 @@ def extra_pieces(f: Function) -> Iterator[Edit]:
     for node in f.each(ast.expr):
         if node is getattr(f.parents[node], "func", None):
             continue
-        slip = f"does a step too many in `{f.text(node)}`."
+        slip = f"has a part in `{f.text(node)}` that does not belong there."
         match node:
             case ast.List([inner]):
                 slip = f"wraps `{f.text(inner)}` in a list, and `{f.text(node)}` is one too deep."
@@ -171,7 +187,7 @@ def truth_tests(f: Function) -> Iterator[Edit]:
             case ast.Compare(left, [op], [ast.Constant(None)]):
                 is_equal = isinstance(op, ast.Eq | ast.Is)
                 new = f"not {f.text(left)}" if is_equal else f.text(left)
-                slip = "compares with `None`. An empty list or an empty text is not `None`."
+                slip = "compares with `None`. `False`, 0 or an empty list or text is not `None`."
                 yield swap(node, new, "none-is-not-empty", slip)
             case ast.Compare(ast.Constant(str()) as key, [ast.In()], [holder]):
                 slip = "asks only if the key is there. It may be, and still hold `False` or `[]`."

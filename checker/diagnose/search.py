@@ -93,6 +93,7 @@ def _kinds_of_slip(
         lambda f: expression_slips.fixed_values(f, words, given),
         statement_slips.defaults,
         expression_slips.texts,
+        lambda f: expression_slips.misspelt_texts(f, words),
         statement_slips.assignments,
         statement_slips.bare_expressions,
         expression_slips.positions,

@@ -22,6 +22,10 @@ def assignments(f: Function) -> Iterator[Edit]:
     for node in f.each(ast.Assign | ast.AugAssign):
         value = f.text(node.value)
         match node:
+            case ast.Assign([ast.Tuple([first, second])]):
+                slip = "names the two parts of the pair in the wrong order."
+                swapped = {first: f.text(second), second: f.text(first)}
+                yield Retyping("sides-swapped", slip, swapped)
             case ast.Assign([target], ast.UnaryOp(ast.UAdd(), added)):
                 slip = "has `=+`, which Python reads as `=` and then a plus sign."
                 yield swap(node, f"{f.text(target)} += {f.text(added)}", "not-added-up", slip)

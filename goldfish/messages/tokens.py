@@ -62,6 +62,8 @@ def message_tokens(message: Any) -> int:
         tokens += text_tokens(thinking)
     if calls := message.get("tool_calls"):
         tokens += _CALLS_WRAPPER + _items_tokens(calls, ("name", "arguments"), _CALL_WRAPPER)
+        if "thinking" not in message:
+            tokens += _carried_thinking_tokens(calls)
     if results := message.get("results"):
         tokens += _RESULTS_WRAPPER + _items_tokens(results, ("content",), 1)
     return tokens
@@ -73,6 +75,23 @@ def text_tokens(text: Any) -> int:
         text = _as_text(text)
     parts = sum(text.encode("utf-8", "replace").translate(_PARTS_BY_BYTE))
     return -(-parts // _PARTS_OF_A_TOKEN)  # rounded up
+
+
+def _carried_thinking_tokens(calls: Any) -> int:
+    """Estimate the thinking that a reply's first tool call carries back in its opaque data."""
+    first = calls[0] if isinstance(calls, list) else None
+    opaque = first.get("opaque") if isinstance(first, dict) else None
+    if not isinstance(opaque, dict):
+        return 0
+    # Each provider's adapter keeps it in one of these three places.
+    blocks = opaque.get("layout")
+    places = [opaque, opaque.get("reply_keys"), *(blocks if isinstance(blocks, list) else [])]
+    return sum(
+        text_tokens(place.get(key))
+        for place in places
+        if isinstance(place, dict)
+        for key in ("thinking", "reasoning_content")
+    )
 
 
 def _items_tokens(items: Any, keys: tuple[str, ...], wrapper: int) -> int:

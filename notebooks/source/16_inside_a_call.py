@@ -110,7 +110,9 @@ show_tokens(my_messages)
 
 # %%
 from checker.expect import stored, user
+from checker.verdict import brief
 from goldfish import tokenize
+from goldfish.recorded.chat_template import lay_out
 
 count_input = Exercise(
     "count_input",
@@ -155,9 +157,9 @@ def starter(messages):
 @count_input.solved_by
 def solution(messages):
     """Return how many tokens the recorded model reads for this list."""
-    text = ""
     if messages[0]["role"] != "system":
-        text = "<|im_start|>system\nYou are a helpful AI assistant.<|im_end|>\n"
+        messages = [{"role": "system", "content": "You are a helpful AI assistant."}] + messages
+    text = ""
     for message in messages:
         text += "<|im_start|>" + message["role"] + "\n" + message["content"] + "<|im_end|>\n"
     text += "<|im_start|>assistant\n"
@@ -175,6 +177,15 @@ def cases(draw):
     yield Case("", [user("system"), stored("Yes?"), user("system")])
     yield Case("", [user("PRIYA: मेरा नाम प्रिया है। 5550123456\n")])
     yield Case("five messages, with odd texts", draw.odd_conversation()[:5])
+
+
+@count_input.differs_by
+def show_the_prompt(got, want):
+    """A wrong count says little by itself, so give the string that should have been counted."""
+    prompt = "".join(part.text for part in lay_out(want.given["messages"], []))
+    if type(got.value) is int and got.value != want.value:
+        needed = f"`{want.value}`, as `tokenize` counts this prompt: {brief(prompt, 500)}."
+        raise Wrong("wrong-value", f"Your function returned {brief(got.value)}.", needed)
 
 
 # %% [markdown]
@@ -338,12 +349,11 @@ def solution(llm, prompt, max_tokens):
         choices = llm.next_tokens(prompt + text)
         if not choices:
             break
-        likeliest = choices[0]
-        text += likeliest[0]
+        text += choices[0][0]
     return text
 
 
-class OneReply:
+class ScriptedModel:
     """A model for the check. Its likeliest tokens spell one reply to one prompt."""
 
     __name__ = "llm"  # what the feedback calls it
@@ -359,7 +369,7 @@ class OneReply:
             if prompt == self._prompt + "".join(self._tokens[:place]):
                 if place == len(self._tokens):
                     return []
-                return [(self._tokens[place], 0.3), ("zoo", 0.25), (" ", 0.1)]
+                return [(self._tokens[place], 0.3), ("zoo", 0.25), (" an", 0.1)]
         raise Wrong(
             "not-the-prompt-so-far",
             f"Your code gave `next_tokens` {brief(prompt)}.",
@@ -378,7 +388,7 @@ def cases(draw):
     def case(tokens, max_tokens):
         prompt = f"{draw.question()}\n"
         about = f"a model whose reply is {tokens}"
-        return Case(about, OneReply(prompt, tokens), prompt, max_tokens)
+        return Case(about, ScriptedModel(prompt, tokens), prompt, max_tokens)
 
     tokens = ["It", " is", " Pri", "ya", f" {draw.names(1)[0]}"]
     yield case(tokens[:2], 10)
@@ -491,6 +501,7 @@ for temperature in [0.2, 1, 2]:
 # `"I like teal"` into `['I', ' like', ' te', 'al']`. So those two prompts share 2 tokens.
 
 # %%
+from checker.verdict import brief
 from goldfish import tokenize
 
 shared_tokens = Exercise(
@@ -546,6 +557,7 @@ def cases(draw):
     yield Case("", "You help a new gardener.", "You help a keen gardener.")
     yield Case("", "Hi, I am Priya.", "Hi, I am Priti.")
     yield Case("", "Yes, go on.", "yes, go on.")
+    yield Case("", "Go on.", " Go on.")
     yield Case("", "Go on now.", "Go\non now.")
     yield Case("", " Go on.\n", " Go on.\n")
     yield Case("", "no no no yes no", "no no yes no no")
@@ -555,6 +567,14 @@ def cases(draw):
     yield Case(
         "two long prompts", f"{question * 40} Yes. {answer}", f"{question * 40} No. {answer}"
     )
+
+
+@shared_tokens.differs_by
+def show_both_as_tokens(got, want):
+    before, after = (tokenize(prompt) for prompt in want.given.values())
+    if type(got.value) is int and got.value != want.value:
+        needed = f"`{want.value}`. Compare {brief(before)} with {brief(after)}, from the start."
+        raise Wrong("wrong-value", f"Your function returned {brief(got.value)}.", needed)
 
 
 # %% [markdown]

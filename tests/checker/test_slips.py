@@ -46,6 +46,14 @@ def checked(name, source, **notebook):
         ("can_see", "if word", 'if message["role"] == "user" and word', "`if word in message"),
         ("rename", "(old, new)", "(new, old)", "arguments in the wrong order"),
         ("rename", "        edited.append", "    edited.append", "comes after the loop"),
+        ("rename", "(old, new)", '("old", "new")', "names of parameters in quotes"),
+        ("count_input", "helpful AI", "helpful", "nearly right but not exactly"),
+        (
+            "write_reply",
+            "text += choices[0][0]",
+            "chance, token = choices[0]\n        text += token",
+            "in the wrong order",
+        ),
         ("render", "text +=", "text =", "text += "),
         (
             "running_total",

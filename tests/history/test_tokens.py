@@ -58,3 +58,24 @@ def test_arguments_and_results_count_but_ids_do_not():
     assert cost(call_id="a" * 40) == cost()
     assert cost(city="Oban " * 9) > cost()
     assert cost(content="rain " * 9) > cost()
+
+
+THOUGHT = "Let me look that up. " * 50
+
+
+@pytest.mark.parametrize(
+    "opaque",
+    [
+        {"provider": "ollama", "thinking": THOUGHT},
+        {"provider": "anthropic", "layout": [{"thinking": THOUGHT, "signature": "x" * 900}]},
+        {"provider": "openai", "reply_keys": {"reasoning_content": THOUGHT}},
+    ],
+    ids=lambda opaque: opaque["provider"],
+)
+def test_thinking_that_goes_back_inside_a_tool_call_is_counted_once(opaque):
+    call = {"id": "a", "name": "find", "arguments": {}}
+    bare = {"role": "assistant", "content": "", "tool_calls": [call]}
+    carrying = bare | {"tool_calls": [call | {"opaque": opaque}]}
+    with_thinking = count_tokens([bare | {"thinking": THOUGHT}])
+    assert count_tokens([carrying]) == with_thinking > count_tokens([bare]) + 200
+    assert count_tokens([carrying | {"thinking": THOUGHT}]) == with_thinking

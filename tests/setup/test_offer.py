@@ -37,7 +37,8 @@ from goldfish.providers.ollama.going_live import go_live
 def kernel(flags):
     print({OPEN!r}, flush=True)
     for line in sys.stdin:
-        print("Out:", eval(line), flush=True)
+        # In one write, or the download's own output could land in the middle of it.
+        print("Out: %s\\n" % (eval(line),), end="", flush=True)
 
 lab.run_jupyterlab, terminal.ANSWER_SECONDS = kernel, float(sys.argv[1])
 sys.exit(cli.main(["lab"]))

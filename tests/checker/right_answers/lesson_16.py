@@ -37,3 +37,12 @@ def _shared_tokens_by_index(before, after):
     while i < len(old) and i < len(new) and old[i] == new[i]:
         i += 1
     return i
+
+
+@right_answer("write_reply")
+def _write_reply_by_a_dict(llm, prompt, max_tokens):
+    reply = ""
+    while max_tokens > 0 and (chances := dict(llm.next_tokens(prompt + reply))):
+        reply += max(chances, key=chances.get)
+        max_tokens -= 1
+    return reply

@@ -30,6 +30,7 @@ _LOOKS: dict[Source, tuple[str, str]] = {
     "tools": (markup.ORANGE, "3px double"),
     "template": (markup.GREY, "1px dashed"),
 }
+_SIGNS = "In a box, · is a space and ↵ is a new line."
 _UNSEEN = str.maketrans({" ": "·", "\n": "↵", "\t": "→"})
 
 
@@ -61,7 +62,7 @@ def _picture(tokens: list[Token], summary: str, shares: dict[Source, str]) -> Vi
     key = " ".join(_box(share, source) for source, share in shares.items())
     html = (
         f'<div style="{markup.MONOSPACE};margin:6px 0">{boxes} {markup.muted(rest)}</div>'
-        f'<div style="font-size:12px">{key} {markup.muted("· is a space, and ↵ a new line.")}</div>'
+        f'<div style="font-size:12px">{key} {markup.muted(_SIGNS)}</div>'
     )
     lines = [", ".join([summary, *shares.values()]), *_as_lines(drawn), rest]
     return View(markup.titled("SmolLM2's tokens", summary, html), "\n".join(filter(None, lines)))
@@ -90,7 +91,7 @@ def _visible(token: str) -> str:
 def _box(text: str, source: Source) -> str:
     colour, border = _LOOKS[source]
     style = (
-        f"display:inline-block;margin:1px;padding:1px 3px;border-radius:3px;white-space:pre;"
+        f"display:inline-block;margin:1px;padding:2px 3px;border-radius:3px;white-space:pre;"
         f"border:{border} {colour};background-color:{markup.tint(colour, 0.18)}"
     )
     return f'<span style="{style}">{markup.escape(text)}</span>'

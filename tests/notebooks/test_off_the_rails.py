@@ -59,6 +59,9 @@ def live_server(monkeypatch):
     def handle(received):
         if received.path == "/api/chat":
             return 200, eager_reply(received.json)
+        if received.path == "/api/generate":
+            step = {"top_logprobs": [{"token": "$\n", "logprob": -0.5}]}
+            return 200, {"response": "$\n", "done": True, "logprobs": [step]}
         if received.path in compatible.PATHS:
             call = ToolCall(id="call_1", name="get_weather", arguments={"days": "3"})
             return 200, compatible.as_response(received.path, Reply("", [call]))
@@ -156,3 +159,16 @@ def test_an_answer_that_never_ran_or_takes_other_arguments_costs_two_lines(run_c
     assert "Run the cell with your can_see" in check
     assert "The call and the def line of can_see differ. Line 2: verdict" in mismatch
     assert run.tracebacks == [a_variable]
+
+
+def test_lesson_16_draws_a_learners_own_words_with_no_recording(run_cells):
+    changes = {
+        "Priya paid 1250 rupees": "Zoë paid 7 €",
+        'my_messages = [{"role": "user", "content": "Hi': 'my_messages = [{"role": "user", '
+        '"content": "Moin',
+        "Get the weather in a city.": "Look outside.",
+    }
+    run = run_cells(edited(code(16, solved=False).values(), changes))
+    assert run.errors == []
+    for words in ("·paid · 7", "messages: M oin", "Look ·outside"):
+        assert words in run.text

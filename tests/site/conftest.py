@@ -42,7 +42,7 @@ def runtime(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, runtime):
     folder = tmp_path_factory.mktemp("site")
-    assert write_site(folder, runtime, "--lessons", "00-04,12,17") == 0
+    assert write_site(folder, runtime, "--lessons", "00-04,12,16,17") == 0
     return folder
 
 

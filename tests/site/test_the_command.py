@@ -15,7 +15,7 @@ from tests.site.page import web_host
 def test_it_has_the_chosen_lessons_as_they_are_and_none_solved(site):
     notebooks = sorted((site / "files").rglob("*.ipynb"))
     assert [path.name for path in notebooks] == [
-        BY_NUMBER[n].notebook for n in (0, 1, 2, 3, 4, 12, 17)
+        BY_NUMBER[n].notebook for n in (0, 1, 2, 3, 4, 12, 16, 17)
     ]
     for path in notebooks[:4]:  # the others link to different neighbours
         assert json.loads(path.read_bytes()) == json.loads(

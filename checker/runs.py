@@ -81,13 +81,14 @@ def when_made(exercise: Exercise, answer: Any) -> float | None:
 
 def calls_made_with(name: str) -> list[Call] | None:
     """The calls of the run that last set or added to this variable. None if there was none."""
-    places = [place for place, run in enumerate(_runs) if _writes(run, name)]
-    if not places:
+    newest_first = reversed(range(len(_runs)))
+    last = next((place for place in newest_first if _writes(_runs[place], name)), None)
+    if last is None:
         return None
     calls = list(ALL_CALLS)
     start, *end = (
         calls.index(run.call_before) + 1 if run.call_before in calls else 0
-        for run in _runs[places[-1] : places[-1] + 2]
+        for run in _runs[last : last + 2]
     )
     return calls[start : end[0] if end else None]
 

@@ -16,7 +16,7 @@ from benchmarks.timing import median_seconds, report_ratio
 from checker.course import installed_course
 from goldfish import tokenize
 from goldfish.messages import tokenizer
-from goldfish.recorded.chat_template import lay_out
+from goldfish.recorded.chat_template import prompt_text
 from goldfish.recorded.file import ENDPOINT, read_recordings, recordings_path, request_key
 from goldfish.support.paths import NOTEBOOKS, ROOT
 
@@ -59,8 +59,7 @@ def recorded_prompts():
         elif count and ENDPOINT in body:
             counts[body["prompt"]] = count
         elif count:
-            parts = lay_out(body["messages"], body.get("tools") or [])
-            counts["".join(part.text for part in parts)] = count
+            counts[prompt_text(body["messages"], body.get("tools") or [])] = count
     print(f"left out: {len(shortened)} requests from which the server was free to drop messages")
     return counts
 

@@ -49,7 +49,12 @@ def tokenize(text: str) -> list[str]:
 
     A token may hold only some bytes of a character. Those bytes are spelt out, as in `\\xe0\\xa4`.
     """
-    return [token.decode("utf-8", "backslashreplace") for token in token_bytes(text)]
+    return [token_text(token) for token in token_bytes(text)]
+
+
+def token_text(token: bytes) -> str:
+    """Return a token as text, with any bytes that are only part of a character spelt out."""
+    return token.decode("utf-8", "backslashreplace")
 
 
 def token_bytes(text: str) -> list[bytes]:

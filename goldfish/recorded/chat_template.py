@@ -38,6 +38,11 @@ class Part(NamedTuple):
     source: Source = "template"
 
 
+def prompt_text(messages: Messages, tools: list[Json]) -> str:
+    """Return the prompt for `messages`, as one string."""
+    return "".join(part.text for part in lay_out(messages, tools))
+
+
 def lay_out(messages: Messages, tools: list[Json]) -> Iterator[Part]:
     """Yield the prompt for `messages`, part by part."""
     system = "\n\n".join(_text(message) for message in messages if message["role"] == "system")

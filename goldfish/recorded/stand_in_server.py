@@ -9,7 +9,7 @@ from goldfish.messages.shape import Message, Messages
 from goldfish.messages.tokens import count_tokens, message_tokens, text_tokens
 from goldfish.providers.base import Json
 from goldfish.providers.ollama.adapter import RENDER_ONLY, STAND_IN_FLAG
-from goldfish.recorded.chat_template import lay_out
+from goldfish.recorded.chat_template import prompt_text
 from goldfish.recorded.file import ENDPOINT
 from goldfish.recorded.stand_in import NOTICE, answer
 
@@ -45,8 +45,8 @@ def respond(body: Json) -> list[Json]:
     if body.get("think"):
         notice += " It does not think."
     if body.get(RENDER_ONLY):
-        parts = lay_out([message for _, message in kept], body.get("tools") or [])
-        prompt = f"{NOTICE} It copies SmolLM2's layout:\n" + "".join(part.text for part in parts)
+        laid_out = prompt_text([message for _, message in kept], body.get("tools") or [])
+        prompt = f"{NOTICE} It copies SmolLM2's layout:\n{laid_out}"
         return [{"_debug_info": {"rendered_template": prompt}}]
     room = math.inf if body.get("shift", True) else window - tokens
     cap = min(_limit(options.get("num_predict")), room)

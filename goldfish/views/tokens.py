@@ -6,7 +6,7 @@ from typing import Any
 
 from goldfish.client.tools import tool_schemas
 from goldfish.messages.shape import Messages
-from goldfish.messages.tokenizer import token_bytes
+from goldfish.messages.tokenizer import token_bytes, token_text
 from goldfish.providers.base import as_functions
 from goldfish.providers.ollama import to_provider
 from goldfish.recorded.chat_template import Part, Source, lay_out
@@ -79,7 +79,7 @@ def _tokens_of(parts: list[Part]) -> list[Token]:
     for token in tokens:
         sources = source_of_byte[start : start + len(token)]
         source = next(each for each in _LABELS if each in sources)
-        labelled.append((token.decode("utf-8", "backslashreplace"), source))
+        labelled.append((token_text(token), source))
         start += len(token)
     return labelled
 

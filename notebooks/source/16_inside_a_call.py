@@ -112,7 +112,7 @@ show_tokens(my_messages)
 from checker.expect import stored, user
 from checker.verdict import brief
 from goldfish import tokenize
-from goldfish.recorded.chat_template import lay_out
+from goldfish.recorded.chat_template import prompt_text
 
 count_input = Exercise(
     "count_input",
@@ -182,7 +182,7 @@ def cases(draw):
 @count_input.differs_by
 def show_the_prompt(got, want):
     """A wrong count says little by itself, so give the string that should have been counted."""
-    prompt = "".join(part.text for part in lay_out(want.given["messages"], []))
+    prompt = prompt_text(want.given["messages"], [])
     if type(got.value) is int and got.value != want.value:
         needed = f"`{want.value}`, as `tokenize` counts this prompt: {brief(prompt, 500)}."
         raise Wrong("wrong-value", f"Your function returned {brief(got.value)}.", needed)

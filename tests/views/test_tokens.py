@@ -6,7 +6,7 @@ from bs4 import BeautifulSoup
 from checker.expect import stored, user
 from goldfish import connect
 from goldfish.errors import InvalidMessages
-from goldfish.recorded.chat_template import lay_out
+from goldfish.recorded.chat_template import prompt_text
 from goldfish.views.probabilities import show_probabilities
 from goldfish.views.tokens import MOST_DRAWN, show_tokens
 
@@ -35,7 +35,7 @@ def test_a_tools_description_has_a_share_of_its_own():
 
 def test_the_layout_is_that_of_the_recorded_prompt():
     story = [user("Hi, my name is Priya."), stored("Nice to meet you."), user("What is my name?")]
-    assert "".join(part.text for part in lay_out(story, [])) == connect("recorded").prompt(story)
+    assert prompt_text(story, []) == connect("recorded").prompt(story)
 
 
 def test_text_stays_text():
